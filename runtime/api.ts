@@ -1,0 +1,125 @@
+// The types that generated declarations expose. They need neither @types/node nor another file.
+
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export type SideEffects = 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+
+export type ErrorCode =
+  | 'unknown_capability'
+  | 'ambiguous_path'
+  | 'missing_catalog'
+  | 'stale_catalog'
+  | 'project_not_found'
+  | 'invalid_usage'
+  | 'invalid_args'
+  | 'unsafe_argument'
+  | 'lifecycle_denied'
+  | 'policy_denied'
+  | 'confirmation_required'
+  | 'confirmation_declined'
+  | 'command_not_found'
+  | 'target_not_found'
+  | 'cwd_not_found'
+  | 'launch_failed'
+  | 'command_failed'
+  | 'handler_failed'
+  | 'timed_out'
+  | 'aborted'
+  | 'output_too_large'
+  | 'invalid_output'
+  | 'system_error';
+
+export interface Problem {
+  code: ErrorCode;
+  message: string;
+  hint?: string;
+}
+
+export interface Success<Data = unknown> {
+  ok: true;
+  id: string;
+  data: Data;
+  exitCode: number;
+  stderr: string;
+}
+
+export interface Failure {
+  ok: false;
+  /** Null when the call named no capability. */
+  id: string | null;
+  error: Problem;
+  exitCode: number | null;
+  signal: string | null;
+  stdout: string;
+  stderr: string;
+}
+
+export type Outcome<Data = unknown> = Success<Data> | Failure;
+
+export interface LaunchPlan {
+  command: string;
+  argsPrefix: string[];
+  requestedCommand: string;
+  resolvedCommand: string | null;
+  commandSource: string | null;
+  launchStrategy: 'direct' | 'cmd-shim';
+  cwd: string;
+  cwdSource: 'workspace' | 'process' | 'absolute';
+  targetPath: string | null;
+  targetSource: string | null;
+  /** Why this plan cannot start on this host. */
+  problems?: Problem[];
+}
+
+/** A launch plan, and every word after its command. */
+export interface CallPlan extends LaunchPlan {
+  argv: string[];
+}
+
+export interface CallOptions {
+  /** Aborting ends the whole process tree. */
+  signal?: AbortSignal;
+  /** Replaces the manifest's `timeoutMs`. */
+  timeoutMs?: number;
+  /** Approves a capability that needs confirmation. */
+  confirm?: boolean;
+  /** Variables for the child, under the manifest's own. `undefined` removes one. */
+  env?: Record<string, string | undefined>;
+  onStdout?: (text: string) => void;
+  onStderr?: (text: string) => void;
+  /** The most output to capture, both streams together. 64 MiB by default. */
+  maxOutputBytes?: number;
+  /** Refuses a capability whose side effects are above this level. */
+  maxSideEffects?: SideEffects;
+}
+
+export interface CapabilitiesOptions {
+  /** The folder with axf.workspace.json. A bundle must pass it. */
+  projectRoot?: string;
+  /** The folder that commands run in. */
+  executionRoot?: string;
+  maxSideEffects?: SideEffects;
+}
+
+export interface HandlerContext {
+  /** Aborted on a timeout or cancellation. */
+  signal: AbortSignal;
+  projectRoot: string;
+  executionRoot: string;
+}
+
+type CallArguments<Args> =
+  Record<never, never> extends Args
+    ? [args?: Args, options?: CallOptions]
+    : [args: Args, options?: CallOptions];
+
+export interface Wrapper<Args, Data, Plan = CallPlan> {
+  (...call: CallArguments<Args>): Promise<Data>;
+  /** Resolves to the whole result, and never rejects. */
+  attempt(...call: CallArguments<Args>): Promise<Outcome<Data>>;
+  /** Validates the call and says what would start. Runs nothing. */
+  plan(...call: CallArguments<Args>): Plan;
+}

@@ -1,0 +1,52 @@
+import type { Success } from './api';
+import type { Capability, Entry } from './catalog';
+import { CapabilityError } from './errors';
+import type { Exit } from './process';
+import { loadValidator } from './validator';
+
+/** The result of a child that ran. A failure is thrown, carrying all that the child printed. */
+export function judgeExit(entry: Entry, exit: Exit, isCaptured: boolean): Success {
+  const { id, successExitCodes } = entry.capability;
+  const { exitCode, signal, stdout, stderr, stopped } = exit;
+  try {
+    if (stopped) throw stopped;
+    if (exitCode === null || !successExitCodes.includes(exitCode)) {
+      const ending = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+      throw new CapabilityError('command_failed', `\`${id}\` ${ending}`);
+    }
+    const data = isCaptured ? checkOutput(entry, parseOutput(entry.capability, stdout)) : undefined;
+    return { ok: true, id, data, exitCode, stderr };
+  } catch (error) {
+    throw Object.assign(error as Error, {
+      exitCode,
+      signal: stopped?.signal ?? signal,
+      stdout,
+      stderr,
+    });
+  }
+}
+
+function parseOutput({ id, outputModes }: Capability, stdout: string): unknown {
+  const mayBeText = outputModes.includes('text');
+  if (!outputModes.includes('json') || (mayBeText && !/^\s*[[{]/.test(stdout))) return stdout;
+  try {
+    return JSON.parse(stdout.replace(/^\uFEFF/, ''));
+  } catch {
+    if (mayBeText) return stdout;
+    throw new CapabilityError(
+      'invalid_output',
+      `\`${id}\` did not print JSON`,
+      'make stdout one JSON document, or add "text" to `outputModes`',
+    );
+  }
+}
+
+export function checkOutput({ capability, validators }: Entry, data: unknown): unknown {
+  const errors = validators.output === undefined ? [] : loadValidator(validators.output)(data);
+  if (errors.length === 0) return data;
+  const { describeViolations } = require('./refuse-args') as typeof import('./refuse-args');
+  throw new CapabilityError(
+    'invalid_output',
+    `the output of \`${capability.id}\` does not fit its schema: ${describeViolations(errors, 'the output')}`,
+  );
+}

@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { readText } from './host';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+/** The live processes of a POSIX host. Zombies are left out: a container may never reap them. */
+export function listProcesses(): ProcessRow[] {
+  const rows = process.platform === 'linux' ? rowsFromProc() : rowsFromPs();
+  return rows
+    .filter(([, state]) => state !== undefined && !/^[ZX]/.test(state))
+    .map(([pid, , parent, group]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+    }));
+}
+
+// Slim Linux images have no `ps`.
+function rowsFromProc(): string[][] {
+  return readdirSync('/proc').flatMap((pid) => {
+    const stat = /^\d+$/.test(pid) ? readText(`/proc/${pid}/stat`) : undefined;
+    return stat ? [[pid, ...stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3)]] : [];
+  });
+}
+
+function rowsFromPs(): string[][] {
+  const columns = ['pid=', 'stat=', 'ppid=', 'pgid='].flatMap((column) => ['-o', column]);
+  const { stdout } = spawnSync('/bin/ps', ['-A', ...columns], { encoding: 'utf8' });
+  return (stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/));
+}

@@ -1,0 +1,117 @@
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { isatty } from 'node:tty';
+import type { CallOptions, LaunchPlan } from './api';
+import { interrupted, watchCancellation } from './cancel';
+import { captureOutput } from './capture';
+import { windows } from './environment';
+import { type CapabilityError, errorFrom } from './errors';
+import type { Environment, Host } from './host';
+import { isDying, supervise } from './signals';
+
+export interface Launch {
+  plan: LaunchPlan;
+  argv: string[];
+  env: Environment;
+  stdin?: string;
+}
+
+export interface ProcessOptions extends CallOptions {
+  host: Host;
+  /** The child gets this process's streams, and nothing is captured. */
+  inheritStdio?: boolean;
+  /** A signal ends the call, not the process: see `Supervised`. */
+  reportsSignals?: boolean;
+  /** Keeps the child away from the terminal even when there is one. */
+  withoutTerminal?: boolean;
+}
+
+export interface Exit {
+  exitCode: number | null;
+  signal: string | null;
+  stdout: string;
+  stderr: string;
+  /** Why axf ended it. */
+  stopped?: CapabilityError;
+}
+
+function trees(): typeof import('./stop-tree') {
+  return require('./stop-tree');
+}
+
+export async function runProcess(launch: Launch, options: ProcessOptions): Promise<Exit> {
+  if (isDying()) return new Promise(() => {});
+  const { reportsSignals = false } = options;
+  // A detached child would lose /dev/tty, which sudo and ssh prompt on.
+  const hasTerminal = !options.withoutTerminal && [0, 1, 2].some(isatty);
+  const detached = !hasTerminal && process.platform !== 'win32';
+  let child: ChildProcess;
+  let stopped: CapabilityError | undefined;
+  let stopping: Promise<void> | undefined;
+  let wasRelayed = false;
+
+  const stop = (
+    reason: CapabilityError,
+    first: NodeJS.Signals | null = 'SIGTERM',
+  ): Promise<void> => {
+    stopped ??= reason;
+    stopping ??= trees().stopTree({ child, detached }, first);
+    return stopping;
+  };
+  const interrupt = async (signal: NodeJS.Signals): Promise<void> => {
+    if (signal !== 'SIGINT' && signal !== 'SIGQUIT') return stop(interrupted(signal));
+    // A terminal sends these keys to an attached child itself.
+    if (!reportsSignals) return stop(interrupted(signal), detached ? signal : null);
+    wasRelayed = true;
+    if (detached && child.pid) trees().sendSignal(-child.pid, signal);
+  };
+  const stopNow = (): void => trees().stopTreeNow({ child, detached });
+
+  // Listening starts first, so that no signal can fall between the spawn and the listener.
+  const release = supervise({ interrupt, stopNow, reportsSignals });
+  let stopWatching: (() => void) | undefined;
+  try {
+    child = start(launch, options, detached);
+    const capture = options.inheritStdio ? undefined : captureOutput(child, options, stop);
+    stopWatching = watchCancellation(options, stop);
+    await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
+    stopWatching();
+    // A shell's background jobs ignore SIGINT.
+    if (wasRelayed && detached) stopping ??= trees().stopTree({ child, detached }, 'SIGTERM');
+    await stopping;
+    child.stdin?.destroy();
+    await capture?.drain();
+    await stopping;
+    if (isDying()) return new Promise(() => {});
+    const { stdout = '', stderr = '' } = capture ?? {};
+    return { exitCode: child.exitCode, signal: child.signalCode, stdout, stderr, stopped };
+  } catch (error) {
+    const { spawnProblem } = require('./launch-problems') as typeof import('./launch-problems');
+    throw errorFrom(spawnProblem(error, launch.plan.resolvedCommand as string, options.host));
+  } finally {
+    stopWatching?.();
+    release();
+  }
+}
+
+function start(
+  { plan, argv, env, stdin }: Launch,
+  options: ProcessOptions,
+  detached: boolean,
+): ChildProcess {
+  const output = options.inheritStdio ? 'inherit' : 'pipe';
+  const noInput = options.inheritStdio ? 'inherit' : 'ignore';
+  const spawnOptions: SpawnOptions = {
+    cwd: plan.cwd,
+    env,
+    detached,
+    stdio: [stdin === undefined ? noInput : 'pipe', output, output],
+    windowsHide: options.withoutTerminal,
+  };
+  const child =
+    plan.launchStrategy === 'cmd-shim'
+      ? windows().spawnBatch(argv, spawnOptions)
+      : spawn(plan.resolvedCommand as string, argv, spawnOptions);
+  // A child is free to exit without reading its input.
+  child.stdin?.on('error', () => {}).end(stdin);
+  return child;
+}

@@ -1,0 +1,124 @@
+// All that differs on Windows. No other host loads this file.
+import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_process';
+import { win32 } from 'node:path';
+import crossSpawn from 'cross-spawn';
+import type { LaunchPlan, Problem } from './api';
+import { unsafeArgument, type Word } from './argv';
+import { variable } from './environment';
+import { CapabilityError } from './errors';
+import type { Environment, Host } from './host';
+
+export const ESSENTIALS = [
+  'PATH',
+  'PATHEXT',
+  'SystemRoot',
+  'SystemDrive',
+  'windir',
+  'ComSpec',
+  'TEMP',
+  'TMP',
+];
+
+const SHIM_SWITCHES = ['/d', '/s', '/c'];
+const STARTABLE = /\.(com|exe|bat|cmd)$/i;
+/** cmd.exe takes 8,191 characters, and a shim adds its own paths when it passes the words on. */
+const MAX_BATCH_LINE = 7600;
+const WAY_OUT = 'run the program through a `launcher`, or send the value through `stdin` or `env`';
+
+export function absoluteFolders(list: string): string[] {
+  const folders = (list.match(/("[^"]*"|[^;])+/g) ?? []).map((entry) => entry.replaceAll('"', ''));
+  return folders.filter((folder) => /^([a-z]:[\\/]|[\\/]{2})/i.test(folder));
+}
+
+/** Never the bare name: beside npm.cmd lies an sh script called npm. */
+export function withExtension(path: string, host: Host, env: Environment): string | undefined {
+  const extensions = (variable(host, env, 'PATHEXT') || '.COM;.EXE;.BAT;.CMD').split(';');
+  const candidates = [
+    path,
+    ...extensions.map((extension) => path + extension.trim().toLowerCase()),
+  ];
+  return candidates.find(
+    (file) => STARTABLE.test(file) && /file|executable/.test(host.probe(file)),
+  );
+}
+
+/** Routes a batch file through cmd.exe, and lists what cmd.exe would get wrong. */
+export function planShim(plan: LaunchPlan, host: Host): Problem[] {
+  const script = plan.resolvedCommand;
+  if (script === null || !/\.(bat|cmd)$/i.test(script)) return [];
+  plan.launchStrategy = 'cmd-shim';
+  plan.command = variable(host, host.env, 'ComSpec') || 'cmd.exe';
+  plan.argsPrefix.unshift(...SHIM_SWITCHES, script);
+
+  const problems: Problem[] = [];
+  const character = /["%^&]/.exec(script)?.[0];
+  if (character) {
+    problems.push({
+      code: 'launch_failed',
+      message: `the path of the batch file ${script} holds \`${character}\`, which cmd.exe would interpret`,
+      hint: 'move it to a plainer path, or run the program through a `launcher`',
+    });
+  }
+  if (/^[\\/]{2}/.test(plan.cwd)) {
+    problems.push({
+      code: 'launch_failed',
+      message: `cmd.exe cannot start in the UNC directory ${plan.cwd}`,
+      hint: 'map the share to a drive letter, or run the program through a `launcher`',
+    });
+  }
+  return problems;
+}
+
+/** Refuses each word that would not reach the program behind a batch file as it is. */
+export function checkBatchWords(script: string, words: Word[], host: Host): void {
+  const unsafe = isPackageShim(host.readText(script) ?? '') ? /[\r\n]/ : /[\r\n"%!^&|<>]/;
+  let length = script.length;
+  for (const { text, argument } of words) {
+    const character = (argument === undefined ? /[\r\n]/ : unsafe).exec(text)?.[0];
+    if (character) {
+      const shown = /\s/.test(character) ? 'a line break' : `\`${character}\``;
+      const reason = `holds ${shown}, which the batch file ${script} would not pass on unchanged`;
+      throw unsafeArgument(argument ?? 'args', reason, WAY_OUT);
+    }
+    length += escapedLength(text);
+  }
+  if (length > MAX_BATCH_LINE) {
+    const longest = words.reduce((a, b) => (b.text.length > a.text.length ? b : a));
+    throw new CapabilityError(
+      'unsafe_argument',
+      `\`${longest.argument ?? 'args'}\` makes the command line about ${length} characters, too near cmd.exe's limit of 8,191`,
+      WAY_OUT,
+    );
+  }
+}
+
+/** The shims of npm, pnpm, yarn and corepack hand `%*` to Node once, and read no argument. */
+function isPackageShim(text: string): boolean {
+  const forwards = text.split(/\r?\n/).filter((line) => line.includes('%*'));
+  const startsNode = /^(?!.*\bcall\b).*("%_prog%"|"%NODE_EXE%"|\bnode(\.exe)?"?)\s+.*"\s+%\*\s*$/i;
+  return (
+    forwards.length > 0 &&
+    forwards.every((line) => startsNode.test(line)) &&
+    !/%~?[a-z]*[1-9]|delayedexpansion/i.test(text)
+  );
+}
+
+/** An upper bound on what cross-spawn's quoting makes of a word. */
+function escapedLength(text: string): number {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return text.length + 3 + count(/["\\]/g) + 7 * count(/%/g);
+}
+
+/** cross-spawn builds the cmd.exe line itself, from the script and the words after it. */
+export function spawnBatch(argv: string[], options: SpawnOptions): ChildProcess {
+  const [script, ...words] = argv.slice(SHIM_SWITCHES.length);
+  return crossSpawn(script as string, words, options);
+}
+
+/** taskkill finds the children through their root, so it must run while the root lives. */
+export function killTree(child: ChildProcess): void {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  const taskkill = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  spawnSync(taskkill, ['/pid', `${child.pid}`, '/T', '/F'], { stdio: 'ignore', windowsHide: true });
+  child.kill();
+}

@@ -1,0 +1,113 @@
+import type { CallOptions, CallPlan, CapabilitiesOptions, Outcome, Wrapper } from './api';
+import type { Entry } from './catalog';
+import { checkFormatVersion, openEntry } from './entry';
+import { ambiguousPath, toError, toFailure } from './errors';
+import { lowestCeiling } from './gates';
+import { failureOf, type InvokeOptions, invoke } from './invoke';
+import { describeLaunch, prepareCall } from './prepare';
+import { forgetCachedFile, type Placement, wrapperHost } from './wrapper-host';
+
+/** A leaf is the ID that has the path, or the IDs that contend for it. */
+export interface PathTree {
+  [name: string]: PathTree | string | string[];
+}
+
+/** What a generated index.mjs says about its build. */
+export interface Build extends Placement {
+  formatVersion: number;
+  load(id: string): unknown;
+  paths: PathTree;
+  /** The capabilities that `paths` leaves out. */
+  pathless: string[];
+}
+
+type AnyWrapper = Wrapper<Record<string, unknown>, unknown, CallPlan | null>;
+
+export interface Wrappers {
+  capabilities: object;
+  byId: Record<string, AnyWrapper>;
+}
+
+/** Builds the wrapper objects. An entry is read when it is first called. */
+export function createWrappers(build: Build, options: CapabilitiesOptions = {}): Wrappers {
+  const host = wrapperHost(build, options);
+  // Only the documented options pass, so a caller cannot grant itself more.
+  const optionsFor = (call: CallOptions | undefined): InvokeOptions => {
+    const { signal, timeoutMs, confirm, env, onStdout, onStderr, maxOutputBytes } = call ?? {};
+    const maxSideEffects = lowestCeiling([options.maxSideEffects, call?.maxSideEffects]);
+    return {
+      host: host(),
+      signal,
+      timeoutMs,
+      confirm,
+      env,
+      onStdout,
+      onStderr,
+      maxOutputBytes,
+      maxSideEffects,
+    };
+  };
+
+  const byId: Record<string, AnyWrapper> = Object.create(null);
+  const wrapId = (id: string): AnyWrapper => {
+    byId[id] = wrap(id, () => loadEntry(build, id), optionsFor);
+    return byId[id];
+  };
+  const wrapTree = (tree: PathTree, prefix: string): object => {
+    const branch = Object.create(null);
+    for (const [name, node] of Object.entries(tree)) {
+      if (typeof node === 'string') branch[name] = wrapId(node);
+      else if (Array.isArray(node))
+        branch[name] = wrap(null, refuse(prefix + name, node), optionsFor);
+      else branch[name] = wrapTree(node, `${prefix}${name}.`);
+    }
+    return Object.freeze(branch);
+  };
+  const capabilities = wrapTree(build.paths, '');
+  build.pathless.forEach(wrapId);
+  return { capabilities, byId: Object.freeze(byId) };
+}
+
+function refuse(path: string, ids: string[]): () => never {
+  return () => {
+    throw ambiguousPath(path, ids);
+  };
+}
+
+function loadEntry(build: Build, id: string): Entry {
+  checkFormatVersion(`${build.outDir}/index.mjs`, build.formatVersion);
+  forgetCachedFile(build, `axf/${id}.json`);
+  return openEntry(`${build.outDir}/axf/${id}.json`, () => build.load(id));
+}
+
+function wrap(
+  id: string | null,
+  load: () => Entry,
+  optionsFor: (call: CallOptions | undefined) => InvokeOptions,
+): AnyWrapper {
+  let entry: Entry | undefined;
+  const attempt = async (args?: unknown, options?: CallOptions): Promise<Outcome> => {
+    try {
+      entry ??= load();
+      return await invoke(entry, args, optionsFor(options));
+    } catch (error) {
+      return toFailure(error, id);
+    }
+  };
+  const call = async (args?: unknown, options?: CallOptions): Promise<unknown> => {
+    const outcome = await attempt(args, options);
+    if (!outcome.ok) throw toError(outcome);
+    return outcome.data;
+  };
+  const plan = (args?: unknown, options?: CallOptions): CallPlan | null => {
+    entry ??= load();
+    try {
+      return describeLaunch(entry.capability, prepareCall(entry, args, optionsFor(options)));
+    } catch (error) {
+      throw toError(failureOf(error, entry.capability, args));
+    }
+  };
+  call.attempt = attempt;
+  call.plan = plan;
+  return Object.freeze(call);
+}
