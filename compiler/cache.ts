@@ -1,0 +1,21 @@
+/** Remembers work by its whole input, within a build and from one build to the next. */
+export class CompileCache {
+  #current = new Map<string, Map<string, unknown>>();
+  #previous = new Map<string, Map<string, unknown>>();
+
+  remember<Value>(kind: string, input: string, compute: () => Value): Value {
+    const known = this.#current.get(kind) ?? new Map<string, unknown>();
+    this.#current.set(kind, known);
+    if (!known.has(input)) {
+      const earlier = this.#previous.get(kind);
+      known.set(input, earlier?.has(input) ? earlier.get(input) : compute());
+    }
+    return known.get(input) as Value;
+  }
+
+  /** Drops what the last build did not use, so that a long watch does not grow. */
+  startBuild(): void {
+    this.#previous = this.#current;
+    this.#current = new Map();
+  }
+}

@@ -1,0 +1,76 @@
+import { posix } from 'node:path';
+import { locate, probe, readText } from '../runtime/host';
+import { handlerModule } from '../runtime/project-handler';
+import { didYouMean } from '../runtime/suggest';
+import type { CompileCache } from './cache';
+import type { Report } from './report';
+import type { Resolution } from './resolve/catalog';
+
+/**
+ * Checks the files that targets name, and returns the names of the handler modules. It depends on
+ * the disk, so it changes no output byte.
+ */
+export function checkFiles(
+  projectRoot: string,
+  { members, catalog }: Resolution,
+  cache: CompileCache,
+  report: Report,
+): string[] {
+  const modules = new Set<string>();
+  const pathOf = (name: string): string =>
+    locate({ platform: process.platform, projectRoot, probe }, name);
+  for (const capability of Object.values(catalog.capabilities)) {
+    const {
+      id,
+      origin,
+      executionTarget: { target, module, handler },
+    } = capability;
+    const at = members.get(id)?.definition.declaration.at;
+    if (!at || origin.mount) continue;
+
+    if (target && target.fromEnv === undefined && target.relativeTo !== 'framework') {
+      const name = posix.join(
+        target.relativeTo === 'pack' ? (origin.pack ?? '.') : '.',
+        target.path,
+      );
+      // Windows adds the extension of a program itself.
+      if (
+        ['', '.exe', '.cmd'].every((extension) => probe(pathOf(name + extension)) === 'missing')
+      ) {
+        report.add(
+          'missing-target',
+          at('executionTarget', 'target', 'path'),
+          `the target ${name} does not exist`,
+        );
+      }
+    }
+    if (module === undefined || handler === undefined) continue;
+    const name = handlerModule(capability);
+    modules.add(name);
+    const text = readText(pathOf(name));
+    if (text === undefined) {
+      report.add(
+        'missing-target',
+        at('executionTarget', 'module'),
+        `the module ${name} does not exist`,
+      );
+      continue;
+    }
+    const { exportedFunctions } =
+      require('./load/module-exports') as typeof import('./load/module-exports');
+    const names = cache.remember('exports', `${name}\0${text}`, () =>
+      exportedFunctions(pathOf(name)),
+    );
+    if (names && !names.includes(handler)) {
+      report.add(
+        'unknown-handler',
+        at('executionTarget', 'handler'),
+        `${name} exports no function \`${handler}\``,
+        {
+          help: didYouMean(handler, names),
+        },
+      );
+    }
+  }
+  return [...modules];
+}

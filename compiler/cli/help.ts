@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { own } from '../../runtime/json-value';
+import { type OptionSpecs, suggest, usageError } from '../command-line/options';
+import { packageRoot } from '../project/find-project';
+import type { COMMANDS } from './commands';
+import { painter, print, table } from './terminal';
+
+type Commands = typeof COMMANDS;
+
+export function axfVersion(): string {
+  return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
+}
+
+/** Answers a first word that is no command: a request for help or the version, or a mistake. */
+export function withoutCommand(word: string, [topic = '']: string[], commands: Commands): number {
+  if (['--version', '-v', 'version'].includes(word)) {
+    print(`${axfVersion()}\n`);
+    return 0;
+  }
+  if (!['', '--help', '-h', 'help'].includes(word)) {
+    const hint = word.startsWith('-')
+      ? 'the command comes first, as in `axf list --json`'
+      : suggest(word, Object.keys(commands), 'axf ');
+    throw usageError(
+      `\`${word}\` is not an axf command`,
+      hint ?? `see \`axf --help\`; a capability runs with \`axf run ${word}\``,
+    );
+  }
+  if (own(commands, topic)) return printCommandHelp(topic, commands);
+  const paint = painter();
+  const rows = Object.entries(commands).map(([name, { summary }]) => [name, summary]);
+  print(
+    `Declare a repository's commands once, then run them from the CLI, typed code and MCP.\n\n` +
+      `${paint('bold', 'Usage')}\n  axf <command> [options]\n\n${paint('bold', 'Commands')}\n${table(rows, '  ')}\n` +
+      'See `axf <command> --help`, and `axf run <path> --help` for a capability.\n',
+  );
+  return 0;
+}
+
+export function printCommandHelp(name: string, commands: Commands): number {
+  const { summary, load } = commands[name] as Commands[string];
+  const { usage, details, options } = load();
+  const paint = painter();
+  const forms = usage.map((form) => `  axf ${form}\n`).join('');
+  print(
+    `${summary}.\n${details ? `\n${details}\n` : ''}\n${paint('bold', 'Usage')}\n${forms}\n${paint('bold', 'Options')}\n${optionTable(options)}`,
+  );
+  return 0;
+}
+
+function optionTable(options: OptionSpecs): string {
+  const rows = Object.entries(options).map(([name, { short, value, choices, help }]) => [
+    `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`,
+    `${help}${choices ? ` (${choices.join(', ')})` : ''}`,
+  ]);
+  return table(rows, '  ');
+}

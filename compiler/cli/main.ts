@@ -1,0 +1,36 @@
+import { toFailure } from '../../runtime/errors';
+import { own } from '../../runtime/json-value';
+import { readOptions } from '../command-line/options';
+import { COMMANDS } from './commands';
+
+const WRONG_CALL = ['invalid_usage', 'unknown_capability', 'ambiguous_path', 'project_not_found'];
+
+function help(): typeof import('./help') {
+  return require('./help');
+}
+
+async function main([name = '', ...words]: string[]): Promise<number> {
+  const isRun = name === 'run';
+  try {
+    const command = own(COMMANDS, name)?.load();
+    if (!command) return help().withoutCommand(name, words, COMMANDS);
+    const { options, operands } = readOptions(words, command.options, `axf ${name}`, isRun);
+    if (options.has('help') && !(isRun && operands.length > 0))
+      return help().printCommandHelp(name, COMMANDS);
+    return await command.run({ options, operands, words });
+  } catch (error) {
+    const failure = toFailure(error, null);
+    if (process.env.AXF_DEBUG && failure.error.code === 'system_error') throw error;
+    const end = words.includes('--') ? words.indexOf('--') : words.length;
+    const asJson =
+      [name, ...words.slice(0, end)].join(' ').match(/(^| )(--json|--format[ =]json)( |$)/) !==
+      null;
+    (require('./terminal') as typeof import('./terminal')).printFailure(failure, asJson);
+    if (isRun) return 125;
+    return WRONG_CALL.includes(failure.error.code) ? 2 : 1;
+  }
+}
+
+main(process.argv.slice(2)).then((exitCode) => {
+  process.exitCode = exitCode;
+});

@@ -1,0 +1,71 @@
+import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
+import { type Capability, FORMAT_VERSION } from '../../runtime/catalog';
+import type { PathTree } from '../../runtime/wrappers';
+import { LOADER_FILE, WRAPPERS_FILE } from '../project/layout';
+import { printFile } from './print';
+
+export const RUNTIME_PACKAGE = 'axf-compiler/runtime';
+
+export interface BuildSettings {
+  outDir: string;
+  marked: boolean;
+}
+
+/** index.mjs: the table of paths, bound to the runtime. */
+export function emitWrappers(
+  released: Capability[],
+  paths: PathTree,
+  { outDir, marked }: BuildSettings,
+): string {
+  const pathless = released.filter(({ path }) => path === null).map(({ id }) => id);
+  const build = Writers.object({
+    formatVersion: `${FORMAT_VERSION}`,
+    url: 'import.meta.url',
+    outDir: JSON.stringify(outDir),
+    marked: `${marked}`,
+    load: 'loader.load',
+    paths: JSON.stringify(paths, null, 2),
+    pathless: JSON.stringify(pathless, null, 2),
+  });
+  const constant = {
+    kind: StructureKind.VariableStatement,
+    declarationKind: VariableDeclarationKind.Const,
+  } as const;
+  return printFile(WRAPPERS_FILE, [
+    {
+      kind: StructureKind.ImportDeclaration,
+      defaultImport: 'loader',
+      moduleSpecifier: `./${LOADER_FILE}`,
+    },
+    { ...constant, declarations: [{ name: 'build', initializer: build }] },
+    {
+      ...constant,
+      isExported: true,
+      declarations: [{ name: '{ CapabilityError }', initializer: 'loader.runtime' }],
+    },
+    {
+      ...constant,
+      isExported: true,
+      declarations: [
+        { name: '{ capabilities, byId }', initializer: 'loader.runtime.createWrappers(build)' },
+      ],
+    },
+    {
+      kind: StructureKind.Function,
+      isExported: true,
+      name: 'createCapabilities',
+      parameters: [{ name: 'options' }],
+      statements: 'return loader.runtime.createWrappers(build, options).capabilities;',
+    },
+  ]);
+}
+
+/** `require` is the one way to load on first use, at once, in a form that bundlers follow. */
+export function emitLoader(): string {
+  return printFile(LOADER_FILE, [
+    (writer) => {
+      writer.writeLine(`exports.runtime = require("${RUNTIME_PACKAGE}");`);
+      writer.writeLine('exports.load = (id) => require("./" + id + ".json");');
+    },
+  ]);
+}

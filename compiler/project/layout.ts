@@ -1,0 +1,22 @@
+// The names of the files in a project. The generated ones are relative to `outDir`.
+import { posix } from 'node:path';
+
+export const WORKSPACE_FILE = 'axf.workspace.json';
+export const DEFAULT_INCLUDE = ['manifests/**/*.json'];
+
+export const CATALOG_FILE = 'catalog.json';
+export const WRAPPERS_FILE = 'index.mjs';
+export const DECLARATIONS_FILE = 'index.d.mts';
+/** Holds the files that only axf reads. */
+export const PRIVATE_FOLDER = 'axf';
+export const LOADER_FILE = 'axf/load.cjs';
+/** The fingerprint of every source. It is written last, so it also says that a build finished. */
+export const SOURCES_FILE = 'axf/sources.json';
+
+export function entryFile(id: string): string {
+  return `axf/${id}.json`;
+}
+
+export function outDirOf({ outDir }: { outDir?: unknown }): string {
+  return typeof outDir === 'string' ? posix.join(outDir, '.') : 'generated';
+}

@@ -1,0 +1,67 @@
+import { parse } from 'shell-quote';
+import { resolveArgs } from '../../runtime/args';
+import { mapArgs } from '../../runtime/argv';
+import type { Entry } from '../../runtime/catalog';
+import { CapabilityError } from '../../runtime/errors';
+import { findByPath, unknownCapability } from '../command-line/find-by-path';
+import { readOptions } from '../command-line/options';
+import { readArguments } from '../command-line/read-arguments';
+import { RUN_OPTIONS } from '../command-line/run-options';
+import type { Place, Report } from '../report';
+
+/** Stands for what a shell would fill in, which the build cannot know. */
+const EXPANSION = '\uE000';
+
+/** Checks an `axf run` example as the CLI would check the call. Nothing is executed. */
+export function checkExample(
+  example: string,
+  place: Place,
+  entries: ReadonlyMap<string, Entry>,
+  report: Report,
+): void {
+  if (!/^\s*axf\s+run(\s|$)/.test(example)) return;
+  try {
+    const { options, operands } = readOptions(
+      shellWords(example).slice(2),
+      RUN_OPTIONS,
+      'axf run',
+      true,
+    );
+    const found = findByPath(operands, (id) => entries.get(id));
+    if (!found)
+      throw unknownCapability(
+        operands,
+        [...entries.values()].map(({ capability }) => capability),
+      );
+    const { entry, rest } = found;
+    const isPartial =
+      options.get('args')?.includes('-') ||
+      rest.some(
+        (word, index) => word.includes(EXPANSION) || (word === '-' && rest[index - 1] === '--args'),
+      );
+    const args = readArguments(entry.capability, { before: [], after: rest }, options, () => '{}');
+    if (!isPartial && !options.has('help')) mapArgs(entry.capability, resolveArgs(entry, args));
+  } catch (error) {
+    if (!(error instanceof CapabilityError)) throw error;
+    report.add('invalid-example', place, `this example would be refused: ${error.message}`, {
+      help: error.hint,
+    });
+  }
+}
+
+/** The words of the first command on a shell line. */
+function shellWords(line: string): string[] {
+  let tokens: ReturnType<typeof parse>;
+  try {
+    tokens = parse(line.replace(/\s\d(?=[<>])/g, ' '), (name) => (name === '' ? '$' : EXPANSION));
+  } catch {
+    throw new CapabilityError('invalid_usage', 'a shell could not read it');
+  }
+  const words: string[] = [];
+  for (const token of tokens) {
+    if (typeof token === 'string') words.push(token);
+    else if ('pattern' in token) words.push(token.pattern);
+    else break;
+  }
+  return words;
+}

@@ -1,0 +1,609 @@
+// Made by scripts/schemas.ts from the schemas in this folder.
+
+/**
+ * One command of a repository.
+ */
+export interface Manifest {
+  /**
+   * Where an editor finds this schema.
+   */
+  $schema?: string;
+  /**
+   * global.<name>, workspace.<name> or toolspace.<toolspace>.<name>, in lower-case kebab parts.
+   */
+  id: string;
+  /**
+   * What it does, in one line.
+   */
+  summary: string;
+  /**
+   * Follows from `executionTarget` when absent.
+   */
+  adapterType?: 'cli' | 'internal';
+  /**
+   * What runs: a `command`, a `target` file or a `handler`.
+   */
+  executionTarget: {
+    /**
+     * One program, found on PATH. No shell splits it.
+     */
+    command?: string;
+    /**
+     * A file to run.
+     */
+    target?: {
+      /**
+       * The file, relative to its root.
+       */
+      path: string;
+      /**
+       * The root: the project (default), axf's package, or the declaring pack.
+       */
+      relativeTo?: 'workspace' | 'framework' | 'pack';
+      /**
+       * A variable that holds the root.
+       */
+      fromEnv?: string;
+      /**
+       * The root when that variable is unset or empty.
+       */
+      fallbackRoot?: string;
+      /**
+       * What `fallbackRoot` is relative to.
+       */
+      fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+    };
+    /**
+     * The program that runs the target file.
+     */
+    launcher?: {
+      /**
+       * The program, found on PATH.
+       */
+      command: string;
+      /**
+       * Words before the path of the target.
+       */
+      args?: string[];
+    };
+    /**
+     * Words that are always sent. The call's arguments follow, unless placed here.
+     */
+    args?: (
+      | string
+      | {
+          /**
+           * The name of the argument.
+           */
+          arg: string;
+        }
+    )[];
+    /**
+     * The working directory: absolute, or under the execution root.
+     */
+    cwd?:
+      | string
+      | {
+          /**
+           * The directory.
+           */
+          path: string;
+          /**
+           * The execution root (default), or the caller's directory.
+           */
+          relativeTo?: 'workspace' | 'process';
+        };
+    /**
+     * Variables for the child. They beat inherited ones.
+     */
+    env?: {
+      [k: string]: string;
+    };
+    /**
+     * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+     */
+    passEnv?: string[];
+    /**
+     * A built-in handler, or with `module` the name of an exported function.
+     */
+    handler?: string;
+    /**
+     * The JavaScript module that exports the handler, relative to the project root.
+     */
+    module?: string;
+  };
+  /**
+   * The most that it changes. A declaration, not a sandbox.
+   */
+  sideEffects: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+  /**
+   * Its declared review state; `draft` by default.
+   */
+  lifecycleState?: 'draft' | 'reviewed' | 'active' | 'deprecated';
+  /**
+   * A JSON Schema of the arguments, with an object at the root.
+   */
+  argsSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * How arguments reach the child, where `--kebab-name value` will not do.
+   */
+  argMap?: {
+    [k: string]:
+      | string
+      | {
+          /**
+           * The flag that carries it.
+           */
+          flag?: string;
+          /**
+           * `--flag value` (default), `--flag=value`, or `--flag key=value` for each key.
+           */
+          style?: 'separate' | 'joined' | 'pairs';
+          /**
+           * What `false` sends; null for nothing.
+           */
+          falseFlag?: string | null;
+          /**
+           * Sends it as a positional word, in this order.
+           */
+          position?: number;
+          /**
+           * Sends the positional word after `--`.
+           */
+          afterDoubleDash?: boolean;
+          /**
+           * Lets the value start with `-`.
+           */
+          allowDash?: boolean;
+          /**
+           * Takes the words after `--`, and sends them last and unchecked.
+           */
+          rest?: true;
+          /**
+           * Sends it as this environment variable.
+           */
+          env?: string;
+          /**
+           * Sends it on standard input.
+           */
+          stdin?: true;
+        };
+  };
+  /**
+   * What stdout may be.
+   *
+   * @minItems 1
+   */
+  outputModes?: ('text' | 'json')[];
+  /**
+   * A JSON Schema that types the result and checks every captured run.
+   */
+  outputSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Exit codes that mean success; [0] by default.
+   *
+   * @minItems 1
+   */
+  successExitCodes?: number[];
+  /**
+   * Ends the run after this long.
+   */
+  timeoutMs?: number;
+  /**
+   * Argument values that callers can override.
+   */
+  defaults?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Checks made before anything is launched.
+   */
+  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  /**
+   * The ID's first part.
+   */
+  scope?: 'global' | 'workspace' | 'toolspace';
+  /**
+   * A label for the tool behind it.
+   */
+  provider?: string;
+  /**
+   * Who answers for it.
+   */
+  owner?: string;
+  /**
+   * Workflow intents: session-start, validation, handoff, or your own.
+   */
+  recommendedFor?: string[];
+  /**
+   * Command lines. Those that start `axf run` are checked by the build.
+   */
+  examples?: string[];
+  /**
+   * Shown in warnings and as @deprecated.
+   */
+  deprecation?: {
+    /**
+     * Why it is going.
+     */
+    reason: string;
+    /**
+     * The ID to use instead.
+     */
+    replacedBy?: string;
+  };
+  /**
+   * Written by `axf import`, so that it can recognise the task again.
+   */
+  importedFrom?: {
+    /**
+     * The kind of file that the task came from.
+     */
+    runner: string;
+    /**
+     * That file, relative to the project root.
+     */
+    file: string;
+    /**
+     * The task's name there.
+     */
+    task: string;
+  };
+}
+
+/**
+ * Many commands of one tool.
+ */
+export interface ModuleFile {
+  /**
+   * Where an editor finds this schema.
+   */
+  $schema?: string;
+  /**
+   * What every ID here starts with, such as workspace.git.
+   */
+  module: string;
+  shared?: Fields;
+  /**
+   * Each key is the rest of an ID.
+   */
+  capabilities: {
+    [k: string]: Fields;
+  };
+}
+/**
+ * Manifest fields, without `id`.
+ */
+export interface Fields {
+  /**
+   * What it does, in one line.
+   */
+  summary?: string;
+  /**
+   * Follows from `executionTarget` when absent.
+   */
+  adapterType?: 'cli' | 'internal';
+  /**
+   * What runs: a `command`, a `target` file or a `handler`.
+   */
+  executionTarget?: {
+    /**
+     * One program, found on PATH. No shell splits it.
+     */
+    command?: string;
+    /**
+     * A file to run.
+     */
+    target?: {
+      /**
+       * The file, relative to its root.
+       */
+      path: string;
+      /**
+       * The root: the project (default), axf's package, or the declaring pack.
+       */
+      relativeTo?: 'workspace' | 'framework' | 'pack';
+      /**
+       * A variable that holds the root.
+       */
+      fromEnv?: string;
+      /**
+       * The root when that variable is unset or empty.
+       */
+      fallbackRoot?: string;
+      /**
+       * What `fallbackRoot` is relative to.
+       */
+      fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+    };
+    /**
+     * The program that runs the target file.
+     */
+    launcher?: {
+      /**
+       * The program, found on PATH.
+       */
+      command: string;
+      /**
+       * Words before the path of the target.
+       */
+      args?: string[];
+    };
+    /**
+     * Words that are always sent. The call's arguments follow, unless placed here.
+     */
+    args?: (
+      | string
+      | {
+          /**
+           * The name of the argument.
+           */
+          arg: string;
+        }
+    )[];
+    /**
+     * The working directory: absolute, or under the execution root.
+     */
+    cwd?:
+      | string
+      | {
+          /**
+           * The directory.
+           */
+          path: string;
+          /**
+           * The execution root (default), or the caller's directory.
+           */
+          relativeTo?: 'workspace' | 'process';
+        };
+    /**
+     * Variables for the child. They beat inherited ones.
+     */
+    env?: {
+      [k: string]: string;
+    };
+    /**
+     * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+     */
+    passEnv?: string[];
+    /**
+     * A built-in handler, or with `module` the name of an exported function.
+     */
+    handler?: string;
+    /**
+     * The JavaScript module that exports the handler, relative to the project root.
+     */
+    module?: string;
+  };
+  /**
+   * The most that it changes. A declaration, not a sandbox.
+   */
+  sideEffects?: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+  /**
+   * Its declared review state; `draft` by default.
+   */
+  lifecycleState?: 'draft' | 'reviewed' | 'active' | 'deprecated';
+  /**
+   * A JSON Schema of the arguments, with an object at the root.
+   */
+  argsSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * How arguments reach the child, where `--kebab-name value` will not do.
+   */
+  argMap?: {
+    [k: string]:
+      | string
+      | {
+          /**
+           * The flag that carries it.
+           */
+          flag?: string;
+          /**
+           * `--flag value` (default), `--flag=value`, or `--flag key=value` for each key.
+           */
+          style?: 'separate' | 'joined' | 'pairs';
+          /**
+           * What `false` sends; null for nothing.
+           */
+          falseFlag?: string | null;
+          /**
+           * Sends it as a positional word, in this order.
+           */
+          position?: number;
+          /**
+           * Sends the positional word after `--`.
+           */
+          afterDoubleDash?: boolean;
+          /**
+           * Lets the value start with `-`.
+           */
+          allowDash?: boolean;
+          /**
+           * Takes the words after `--`, and sends them last and unchecked.
+           */
+          rest?: true;
+          /**
+           * Sends it as this environment variable.
+           */
+          env?: string;
+          /**
+           * Sends it on standard input.
+           */
+          stdin?: true;
+        };
+  };
+  /**
+   * What stdout may be.
+   *
+   * @minItems 1
+   */
+  outputModes?: ('text' | 'json')[];
+  /**
+   * A JSON Schema that types the result and checks every captured run.
+   */
+  outputSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Exit codes that mean success; [0] by default.
+   *
+   * @minItems 1
+   */
+  successExitCodes?: number[];
+  /**
+   * Ends the run after this long.
+   */
+  timeoutMs?: number;
+  /**
+   * Argument values that callers can override.
+   */
+  defaults?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Checks made before anything is launched.
+   */
+  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  /**
+   * The ID's first part.
+   */
+  scope?: 'global' | 'workspace' | 'toolspace';
+  /**
+   * A label for the tool behind it.
+   */
+  provider?: string;
+  /**
+   * Who answers for it.
+   */
+  owner?: string;
+  /**
+   * Workflow intents: session-start, validation, handoff, or your own.
+   */
+  recommendedFor?: string[];
+  /**
+   * Command lines. Those that start `axf run` are checked by the build.
+   */
+  examples?: string[];
+  /**
+   * Shown in warnings and as @deprecated.
+   */
+  deprecation?: {
+    /**
+     * Why it is going.
+     */
+    reason: string;
+    /**
+     * The ID to use instead.
+     */
+    replacedBy?: string;
+  };
+  /**
+   * Written by `axf import`, so that it can recognise the task again.
+   */
+  importedFrom?: {
+    /**
+     * The kind of file that the task came from.
+     */
+    runner: string;
+    /**
+     * That file, relative to the project root.
+     */
+    file: string;
+    /**
+     * The task's name there.
+     */
+    task: string;
+  };
+}
+
+/**
+ * A toolspace: a named, narrowed view of other capabilities.
+ */
+export interface MountFile {
+  /**
+   * Where an editor finds this schema.
+   */
+  $schema?: string;
+  /**
+   * The name of the toolspace.
+   */
+  toolspace: string;
+  /**
+   * Cover every capability in the toolspace, wherever it is declared.
+   */
+  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  /**
+   * Each key is a local name.
+   */
+  moduleMounts?: {
+    /**
+     * Capabilities of one module, offered under this local name.
+     */
+    [k: string]: {
+      /**
+       * What their IDs start with, such as global.echo.
+       */
+      source: string;
+      /**
+       * The only mode.
+       */
+      mode?: 'proxy';
+      /**
+       * The rest of each ID to mount.
+       *
+       * @minItems 1
+       */
+      capabilities: string[];
+      /**
+       * Argument values that callers can override.
+       */
+      defaults?: {
+        [k: string]: unknown;
+      };
+      /**
+       * Argument values that callers can neither see nor set.
+       */
+      fixed?: {
+        [k: string]: unknown;
+      };
+      /**
+       * Added to the source's own.
+       */
+      policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+    };
+  };
+}
+
+/**
+ * Marks the root of a project. {} is valid.
+ */
+export interface WorkspaceFile {
+  /**
+   * Where an editor finds this schema.
+   */
+  $schema?: string;
+  /**
+   * Globs of the source files; ["manifests/** /*.json"] by default. A leading ! excludes.
+   */
+  include?: string[];
+  /**
+   * Where the build writes; "generated" by default.
+   */
+  outDir?: string;
+  /**
+   * IDs that get their short path when another ID wants it too.
+   *
+   * Items: An ID.
+   */
+  prefer?: string[];
+  /**
+   * Packages or folders whose manifests/ are compiled into this catalog.
+   */
+  packs?: string[];
+}

@@ -1,0 +1,29 @@
+import { fileSchema, list, matching, record, text } from './parts';
+
+const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))';
+
+export const workspaceSchema = fileSchema(
+  'WorkspaceFile',
+  record('Marks the root of a project. {} is valid.', {
+    include: list(
+      matching(
+        `^${NOT_ABSOLUTE}[^\\\\]+$`,
+        'must be a glob relative to the project root, written with `/`',
+      ),
+      'Globs of the source files; ["manifests/**/*.json"] by default. A leading ! excludes.',
+    ),
+    outDir: matching(
+      `^${NOT_ABSOLUTE}(?![./]*$)(?!(.*/)?\\.\\.(/|$))[^\\\\]+$`,
+      'must be a folder inside the project, written with `/`',
+      'Where the build writes; "generated" by default.',
+    ),
+    prefer: list(text('An ID.'), 'IDs that get their short path when another ID wants it too.'),
+    packs: list(
+      matching(
+        '^(\\.\\.?/[^\\\\]+|(@[\\w.-]+/)?\\w[\\w.-]*)$',
+        'must be the name of a package, or a folder that starts with ./',
+      ),
+      'Packages or folders whose manifests/ are compiled into this catalog.',
+    ),
+  }),
+);

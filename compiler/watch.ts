@@ -1,0 +1,106 @@
+import { dirname, join, resolve, sep } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import fastGlob from 'fast-glob';
+import { locate, probe } from '../runtime/host';
+import type { BuildOptions, BuildResult } from './build';
+import { CompileCache } from './cache';
+import { packFolder } from './load/discover';
+import { DEFAULT_INCLUDE, outDirOf, WORKSPACE_FILE } from './project/layout';
+import { readWorkspace } from './project/read-entry';
+
+/** An editor's save can be several events. */
+const SETTLE_MS = 10;
+
+interface Scope {
+  /** Folders whose JSON files may be sources. */
+  folders: string[];
+  files: string[];
+  output: string;
+}
+
+/** Builds now and after each change, reusing the work for unchanged files. It never resolves. */
+export function watchProject(
+  options: BuildOptions,
+  onBuild: (result: BuildResult) => void,
+): Promise<never> {
+  const { buildProject } = require('./build') as typeof import('./build');
+  const cache = new CompileCache();
+  let watching: { key: string; watcher: FSWatcher } | undefined;
+  let handlers: string[] = [];
+  let queue = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+
+  return new Promise((_, reject) => {
+    const keepWatching = async (): Promise<void> => {
+      const scope = scopeOf(options.projectRoot, handlers);
+      const key = JSON.stringify(scope);
+      if (key === watching?.key) return;
+      await watching?.watcher.close();
+      const watcher = startWatcher(options.projectRoot, scope)
+        .on('all', schedule)
+        .on('error', reject);
+      watching = { key, watcher };
+      await new Promise<void>((ready) => watcher.once('ready', ready));
+    };
+    // Watching starts before the sources are read, so that no edit falls between the two.
+    const rebuild = async (): Promise<void> => {
+      await keepWatching();
+      const result = await buildProject(options, cache);
+      handlers = result.handlerModules;
+      await keepWatching();
+      onBuild(result);
+    };
+    const schedule = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        queue = queue.then(rebuild).catch(reject);
+      }, SETTLE_MS);
+    };
+    schedule();
+  });
+}
+
+function scopeOf(projectRoot: string, handlers: string[]): Scope {
+  const pathOf = (name: string): string =>
+    locate({ platform: process.platform, projectRoot, probe }, name);
+  const files = [WORKSPACE_FILE, ...handlers].map(pathOf);
+  try {
+    const workspace = readWorkspace(projectRoot);
+    const bases = fastGlob
+      .generateTasks(workspace.include ?? DEFAULT_INCLUDE)
+      .map(({ base }) => base);
+    const packs = (workspace.packs ?? []).map((pack) => `${packFolder(pack)}/manifests`);
+    return {
+      folders: [...bases, ...packs].map(pathOf),
+      files,
+      output: pathOf(outDirOf(workspace)),
+    };
+  } catch {
+    // The build reports what is wrong with the workspace file; wait for that to be put right.
+    return { folders: [], files, output: pathOf(outDirOf({})) };
+  }
+}
+
+/** Watches from the root, down only the folders that lead to a source, so new ones are seen. */
+function startWatcher(projectRoot: string, { folders, files, output }: Scope): FSWatcher {
+  const isWithin = (path: string, folder: string): boolean =>
+    join(path, sep).startsWith(join(folder, sep));
+  const holdsSources = (path: string): boolean =>
+    folders.some(
+      (folder) =>
+        isWithin(path, folder) &&
+        !/[\\/](node_modules|\.[^\\/]+)([\\/]|$)/.test(path.slice(folder.length)),
+    );
+  const outside = [...folders, ...files].filter((path) => !isWithin(path, projectRoot));
+  return watch([projectRoot, ...outside.map((path) => dirname(path))], {
+    ignoreInitial: true,
+    ignored(given, stats) {
+      const path = resolve(given);
+      if ([...folders, ...files].some((wanted) => isWithin(wanted, path))) return false;
+      const isOutput = isWithin(path, join(output, 'axf')) || path === join(output, 'catalog.json');
+      return (
+        isOutput || !holdsSources(path) || (stats?.isFile() === true && !/\.jsonc?$/i.test(path))
+      );
+    },
+  });
+}
