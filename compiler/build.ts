@@ -17,6 +17,8 @@ export interface BuildOptions {
   projectRoot: string;
   /** Compares with what is on disk, and writes nothing. */
   check?: boolean;
+  /** Shows the gate's findings without failing, for a command that rebuilds as a side effect. */
+  advisoryGate?: boolean;
 }
 
 export interface BuildResult {
