@@ -6,7 +6,10 @@ export interface Invocation {
   operands: string[];
   /** The words after the command's name, as they were typed. */
   words: string[];
+  commands: CommandTable;
 }
+
+export type CommandTable = Record<string, { summary: string; load(): Command }>;
 
 export interface Command {
   /** One line for each form, without the leading `axf`. */

@@ -1,13 +1,8 @@
-import type { Command } from './command';
+import type { CommandTable } from './command';
 import { runCommand } from './run';
 
-interface CommandListing {
-  summary: string;
-  load(): Command;
-}
-
 /** Only `run` is part of the bin's own file; any other command is loaded when it is used. */
-export const COMMANDS: Record<string, CommandListing> = {
+export const COMMANDS: CommandTable = {
   run: { summary: 'Run a capability', load: () => runCommand },
   list: { summary: 'List or search the capabilities', load: () => require('./list').listCommand },
   inspect: {

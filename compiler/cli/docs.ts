@@ -1,10 +1,64 @@
-import { COMMON_OPTIONS, usageError } from '../command-line/options';
-import type { Command } from './command';
+import { join, relative, resolve } from 'node:path';
+import { isReleased } from '../../runtime/catalog';
+import { printable } from '../../runtime/text';
+import { COMMON_OPTIONS, lastValue, usageError } from '../command-line/options';
+import { AGENTS_FILE, renderAgentsBlock, withAgentsBlock } from '../docs/agents-block';
+import { REFERENCE_MARK, renderReference } from '../docs/reference';
+import { type Command, projectOf, refuseOperands } from './command';
+import { print, printJson } from './terminal';
 
 export const docsCommand: Command = {
-  usage: ['docs'],
-  options: COMMON_OPTIONS,
-  run() {
-    throw usageError('`axf docs` is not built yet');
+  usage: ['docs [--out FILE] [--agents] [--check]'],
+  details: 'Without --out or --agents the reference is printed.',
+  options: {
+    out: { value: 'FILE', help: 'Write the reference to this file' },
+    agents: { help: `Keep one marked block of ${AGENTS_FILE} current` },
+    check: { help: 'Write nothing, and fail when one of those files is out of date' },
+    all: { help: 'Include drafts and reviewed capabilities in the reference' },
+    ...COMMON_OPTIONS,
+  },
+  run({ options, operands }) {
+    refuseOperands('docs', operands);
+    const { projectRoot } = projectOf(options);
+    const { readCatalog } =
+      require('../project/read-catalog') as typeof import('../project/read-catalog');
+    const all = readCatalog(projectRoot);
+    const markdown = renderReference(options.has('all') ? all : all.filter(isReleased));
+    const out = lastValue(options, 'out');
+    const onlyCheck = options.has('check');
+
+    const edits = new Map<string, (text: string) => string>();
+    if (out !== undefined) edits.set(resolve(out), (text) => replaceReference(out, text, markdown));
+    if (options.has('agents'))
+      edits.set(join(projectRoot, AGENTS_FILE), (text) =>
+        withAgentsBlock(text, renderAgentsBlock(all)),
+      );
+    if (edits.size === 0) {
+      if (onlyCheck) throw usageError('--check needs --out or --agents');
+      if (options.has('json')) printJson({ ok: true, markdown });
+      else print(markdown);
+      return 0;
+    }
+
+    const { updateFile } = require('../docs/update-file') as typeof import('../docs/update-file');
+    const files = [...edits].map(([path, edit]) => ({
+      file: relative(projectRoot, path).replaceAll('\\', '/'),
+      changed: updateFile(path, edit, onlyCheck),
+    }));
+    const ok = !onlyCheck || files.every(({ changed }) => !changed);
+    const changedText = onlyCheck ? 'is out of date: run this without --check' : 'was written';
+    if (options.has('json')) printJson({ ok, files });
+    else
+      for (const { file, changed } of files)
+        print(`${printable(file)} ${changed ? changedText : 'is up to date'}\n`);
+    return ok ? 0 : 1;
   },
 };
+
+function replaceReference(name: string, text: string, markdown: string): string {
+  if (text === '' || text.trimStart().startsWith(REFERENCE_MARK)) return markdown;
+  throw usageError(
+    `${name} exists, and axf did not write it`,
+    'choose another file, or delete it first',
+  );
+}

@@ -3,17 +3,19 @@ import { join } from 'node:path';
 import { own } from '../../runtime/json-value';
 import { type OptionSpecs, suggest, usageError } from '../command-line/options';
 import { packageRoot } from '../project/find-project';
-import type { COMMANDS } from './commands';
+import type { CommandTable } from './command';
 import { painter, print, table } from './terminal';
-
-type Commands = typeof COMMANDS;
 
 export function axfVersion(): string {
   return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
 }
 
 /** Answers a first word that is no command: a request for help or the version, or a mistake. */
-export function withoutCommand(word: string, [topic = '']: string[], commands: Commands): number {
+export function withoutCommand(
+  word: string,
+  [topic = '']: string[],
+  commands: CommandTable,
+): number {
   if (['--version', '-v', 'version'].includes(word)) {
     print(`${axfVersion()}\n`);
     return 0;
@@ -38,8 +40,8 @@ export function withoutCommand(word: string, [topic = '']: string[], commands: C
   return 0;
 }
 
-export function printCommandHelp(name: string, commands: Commands): number {
-  const { summary, load } = commands[name] as Commands[string];
+export function printCommandHelp(name: string, commands: CommandTable): number {
+  const { summary, load } = commands[name] as CommandTable[string];
   const { usage, details, options } = load();
   const paint = painter();
   const forms = usage.map((form) => `  axf ${form}\n`).join('');

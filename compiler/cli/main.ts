@@ -17,7 +17,7 @@ async function main([name = '', ...words]: string[]): Promise<number> {
     const { options, operands } = readOptions(words, command.options, `axf ${name}`, isRun);
     if (options.has('help') && !(isRun && operands.length > 0))
       return help().printCommandHelp(name, COMMANDS);
-    return await command.run({ options, operands, words });
+    return await command.run({ options, operands, words, commands: COMMANDS });
   } catch (error) {
     const failure = toFailure(error, null);
     if (process.env.AXF_DEBUG && failure.error.code === 'system_error') throw error;

@@ -17,7 +17,7 @@ export interface Found<Item> {
 export function findByPath<Item extends { capability: Capability }>(
   words: readonly string[],
   byId: (id: string) => Item | undefined,
-  onAmbiguous?: (contender: Item) => void,
+  onAmbiguous?: () => void,
 ): Found<Item> | undefined {
   let path = '';
   let contested: { path: string; entry: Item } | undefined;
@@ -33,7 +33,7 @@ export function findByPath<Item extends { capability: Capability }>(
     }
   }
   if (!contested) return undefined;
-  onAmbiguous?.(contested.entry);
+  onAmbiguous?.();
   const { id, rivals = [] } = contested.entry.capability;
   throw ambiguousPath(contested.path.replaceAll('.', ' '), [id, ...rivals].sort());
 }

@@ -3,7 +3,6 @@ import { positionals } from '../../runtime/argv';
 import type { Capability, Parameter } from '../../runtime/catalog';
 import { CapabilityError } from '../../runtime/errors';
 import { isObject } from '../../runtime/json-value';
-import { kebabCase } from '../../runtime/text';
 import { convertWords, isSwitch, parseExactJson } from './convert';
 import {
   isOptionWord,
@@ -13,6 +12,7 @@ import {
   splitOption,
   takeOption,
 } from './options';
+import { parameterNamed } from './parameter-names';
 import { RUN_OPTIONS } from './run-options';
 
 /** The words of `axf run`, split at the end of the path. */
@@ -130,16 +130,6 @@ function readFlag(
   if (value === undefined) throw new CapabilityError('invalid_args', `\`${flag}\` needs a value`);
   add(given, parameter, value);
   return false;
-}
-
-export function parameterNamed(
-  typed: string,
-  parameters: readonly Parameter[],
-): Parameter | undefined {
-  const exact = parameters.find(({ name }) => name === typed);
-  if (exact) return exact;
-  const wanted = kebabCase(typed);
-  return parameters.find(({ name }) => kebabCase(name) === wanted);
 }
 
 function wholeArguments(options: Options, readStdin: () => string): JsonObject {

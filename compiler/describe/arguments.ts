@@ -4,7 +4,7 @@ import { type Capability, commandPath, type Parameter, type Shape } from '../../
 import { isObject, own } from '../../runtime/json-value';
 import { kebabCase } from '../../runtime/text';
 import { isSwitch } from '../command-line/convert';
-import { parameterNamed } from '../command-line/read-arguments';
+import { flagOf } from '../command-line/parameter-names';
 import { holdsSecret } from '../json-schema/secret-paths';
 import { annotationOf, propertiesOf, requiredOf } from '../json-schema/walk';
 
@@ -46,7 +46,7 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
       ),
       ...(holdsSecret(secrets, name) ? ['secret'] : []),
     ];
-    const flag = `--${parameterNamed(kebabCase(name), open) === parameter ? kebabCase(name) : name}`;
+    const flag = flagOf(parameter, open);
     const description = `${annotationOf(schema, 'description', argsSchema) ?? ''}`;
     return {
       ...parameter,

@@ -6,6 +6,7 @@ import {
   DECLARATIONS_FILE,
   entryFile,
   LOADER_FILE,
+  PATHS_FILE,
   SOURCES_FILE,
   WRAPPERS_FILE,
 } from '../project/layout';
@@ -13,6 +14,7 @@ import type { SourcesFile } from '../project/read-catalog';
 import type { Resolution } from '../resolve/catalog';
 import type { Member } from '../resolve/mounts';
 import { emitDeclarations } from './declarations';
+import { emitPathIndex } from './path-index';
 import { pathTree } from './path-tree';
 import { type TypedCapability, typeCapability } from './signatures';
 import { type BuildSettings, emitLoader, emitWrappers } from './wrappers';
@@ -37,6 +39,7 @@ export async function emitFiles(
   for (const [id, entry] of entries) files.set(entryFile(id), `${JSON.stringify(seal(entry))}\n`);
   files.set(WRAPPERS_FILE, emitWrappers(released, paths, settings));
   files.set(DECLARATIONS_FILE, emitDeclarations(typed, paths));
+  files.set(PATHS_FILE, emitPathIndex(capabilities));
   files.set(CATALOG_FILE, readableJson(catalog));
   const sources: SourcesFile = {
     generatedBy: 'axf',

@@ -52,17 +52,25 @@ export function checkFresh(projectRoot: string, sources: Fingerprints): void {
   }
 }
 
-/** The capability that the leading words name, provided that its sources have not changed. */
-export function readEntry(projectRoot: string, words: readonly string[]): Found<Entry> {
-  const outDir = outDirOf(readWorkspace(projectRoot));
-  const byId = (id: string): Entry | undefined => {
+/** Reads entries by ID, as they were built. */
+export function entryReader(
+  projectRoot: string,
+  outDir: string,
+): (id: string) => Entry | undefined {
+  return (id) => {
     const name = `${outDir}/${entryFile(id)}`;
     const path = join(projectRoot, name);
     return existsSync(path) ? openEntry(name, () => readJson(path)) : undefined;
   };
-  const whole = (): typeof import('./read-catalog') => require('./read-catalog');
+}
 
-  const found = findByPath(words, byId, () => whole().readCatalog(projectRoot));
+/** The capability that the leading words name, provided that its sources have not changed. */
+export function readEntry(projectRoot: string, words: readonly string[]): Found<Entry> {
+  const outDir = outDirOf(readWorkspace(projectRoot));
+  const whole = (): typeof import('./read-catalog') => require('./read-catalog');
+  const found = findByPath(words, entryReader(projectRoot, outDir), () =>
+    whole().readCatalog(projectRoot),
+  );
   if (found) {
     checkFresh(projectRoot, found.entry.sources);
     return found;
