@@ -19,6 +19,8 @@ export interface Host extends Roots {
   frameworkRoot(): string;
   probe(path: string): FileKind;
   readText(path: string): string | undefined;
+  /** The start of a file. The real host leaves it out, since only a failed launch needs it. */
+  readHead?(path: string): string | undefined;
 }
 
 export function currentHost(roots: Roots, frameworkRoot: () => string): Host {
@@ -61,6 +63,10 @@ export function probe(path: string): FileKind {
     if (!stats) return kind;
     if (stats.isDirectory()) return 'directory';
     kind = 'file';
+  } catch {
+    // Windows refuses to stat the alias of a Store app, such as pwsh.exe, yet starts it.
+  }
+  try {
     accessSync(path, constants.X_OK);
     return 'executable';
   } catch {

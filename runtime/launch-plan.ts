@@ -6,7 +6,7 @@ import { findOnPath, namesAFolder, runnableFile } from './lookup';
 
 type Planned = Pick<Capability, 'executionTarget' | 'origin'>;
 
-function problems(): typeof import('./launch-problems') {
+export function problems(): typeof import('./launch-problems') {
   return require('./launch-problems');
 }
 
@@ -86,7 +86,7 @@ export function planCwd(
 }
 
 function planTarget(
-  { executionTarget: { target }, origin }: Planned,
+  { executionTarget: { target, passEnv }, origin }: Planned,
   host: Host,
   env: Environment,
 ): Pick<LaunchPlan, 'targetPath' | 'targetSource'> {
@@ -111,7 +111,7 @@ function planTarget(
     };
   }
   // axf reads this variable itself, so it counts even when `passEnv` keeps it from the child.
-  const home = variable(host, env, fromEnv) ?? variable(host, host.env, fromEnv);
+  const home = variable(host, env, fromEnv) ?? (passEnv && variable(host, host.env, fromEnv));
   if (home) return { targetPath: resolve(host.cwd, home, path), targetSource: `env:${fromEnv}` };
   if (fallbackRoot === undefined) return none;
   return {

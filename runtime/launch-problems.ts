@@ -1,8 +1,9 @@
 // The wording of every reason why a plan cannot start. Loaded only when there is one.
 import type { LaunchPlan, Problem } from './api';
 import type { TargetFile } from './catalog';
-import { messageOf } from './errors';
+import { type CapabilityError, errorFrom, messageOf } from './errors';
 import type { Host } from './host';
+import { readShebang } from './shebang';
 
 export function missingCwd({ cwd }: LaunchPlan, host: Host): Problem {
   const state = host.probe(cwd) === 'missing' ? 'does not exist' : 'is not a directory';
@@ -62,22 +63,32 @@ export function unrunnable(path: string, plan: LaunchPlan, host: Host): Problem 
 
 /** Node blames the command itself when its `#!` line is at fault. */
 export function shebangProblem(file: string, host: Host): Problem | undefined {
-  const line = /^#![^\n]*/.exec(host.readText(file) ?? '')?.[0];
-  if (line === undefined) return undefined;
-  if (line.endsWith('\r')) {
+  const shebang = readShebang(file, host);
+  if (!shebang) return undefined;
+  const { interpreter, viaEnv } = shebang;
+  if ((viaEnv ?? interpreter).endsWith('\r')) {
     return {
       code: 'launch_failed',
       message: `the #! line of ${file} ends in CRLF, so its interpreter is not found`,
       hint: 'save it with LF line ends, and keep them with `eol=lf` in .gitattributes',
     };
   }
-  const interpreter = line.slice(2).trim().split(/\s/)[0] ?? '';
-  if (host.probe(interpreter) !== 'missing') return undefined;
+  if (!interpreter.startsWith('/') || host.probe(interpreter) !== 'missing') return undefined;
+  return missingInterpreter(interpreter, file);
+}
+
+export function missingInterpreter(interpreter: string, file: string): Problem {
   return {
     code: 'launch_failed',
-    message: `the interpreter ${interpreter}, named by the #! line of ${file}, does not exist`,
+    message: `the interpreter ${interpreter}, named by the #! line of ${file}, was not found`,
     hint: 'install it, or give the target a `launcher`',
   };
+}
+
+/** Under `#!/usr/bin/env node` with CRLF the spawn succeeds, and it is env that fails. */
+export function failureOfEnv(file: string, host: Host): CapabilityError | undefined {
+  const problem = shebangProblem(file, host);
+  return problem && errorFrom(problem);
 }
 
 export function spawnProblem(error: unknown, file: string, host: Host): Problem {

@@ -1,14 +1,31 @@
 import { unsafeArgument, type Word } from './argv';
 
-/** Refuses what `pwsh -File` would change on the way to the script. */
-export function checkFileWords(words: Word[]): void {
+const WAY_OUT = 'send the value through `stdin` or `env`';
+const FILE_OPTION = /^(--?|\/)f(i(le?)?)?$/i;
+const COMMAND_OPTION = /^(--?|\/)c(o(m(m(a(nd?)?)?)?)?)?$/i;
+/** A word that means itself in PowerShell's language. */
+const PLAIN_WORD = /^[\p{L}\p{N}_./\\:=+-]+$/u;
+
+/** Refuses what PowerShell would change, or run, on the way to the script. */
+export function checkFileWords(words: Word[], command = 'pwsh'): void {
+  const isCode = readsWordsAsCode(words, command);
   for (const { text, argument } of words) {
     if (argument === undefined) continue;
-    const hint = 'send the value through `stdin` or `env`';
-    if (text === '--%') throw unsafeArgument(argument, 'is `--%`, which PowerShell swallows', hint);
+    if (isCode && !PLAIN_WORD.test(text)) {
+      const reason = 'would become part of the code that PowerShell runs under -Command';
+      throw unsafeArgument(argument, reason, `run a script with -File, or ${WAY_OUT}`);
+    }
+    if (text === '--%')
+      throw unsafeArgument(argument, 'is `--%`, which PowerShell swallows', WAY_OUT);
     if (/^[-\u2013-\u2015].*:/s.test(text)) {
       const reason = 'makes a word that starts with `-` and holds `:`, where PowerShell splits it';
-      throw unsafeArgument(argument, reason, hint);
+      throw unsafeArgument(argument, reason, WAY_OUT);
     }
   }
+}
+
+/** With neither option, pwsh assumes -File and Windows PowerShell assumes -Command. */
+function readsWordsAsCode(words: Word[], command: string): boolean {
+  const mode = words.find(({ text }) => FILE_OPTION.test(text) || COMMAND_OPTION.test(text));
+  return mode ? COMMAND_OPTION.test(mode.text) : /(^|[\\/])powershell(\.exe)?$/i.test(command);
 }

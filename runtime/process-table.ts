@@ -8,7 +8,10 @@ export interface ProcessRow {
   group: number;
 }
 
-/** The live processes of a POSIX host. Zombies are left out: a container may never reap them. */
+/**
+ * The live processes of a POSIX host; none when they cannot be listed. Zombies are left out: a
+ * container may never reap them.
+ */
 export function listProcesses(): ProcessRow[] {
   const rows = process.platform === 'linux' ? rowsFromProc() : rowsFromPs();
   return rows
@@ -22,10 +25,14 @@ export function listProcesses(): ProcessRow[] {
 
 // Slim Linux images have no `ps`.
 function rowsFromProc(): string[][] {
-  return readdirSync('/proc').flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? readText(`/proc/${pid}/stat`) : undefined;
-    return stat ? [[pid, ...stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3)]] : [];
-  });
+  try {
+    return readdirSync('/proc').flatMap((pid) => {
+      const stat = /^\d+$/.test(pid) ? readText(`/proc/${pid}/stat`) : undefined;
+      return stat ? [[pid, ...stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3)]] : [];
+    });
+  } catch {
+    return [];
+  }
 }
 
 function rowsFromPs(): string[][] {

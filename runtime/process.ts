@@ -6,7 +6,8 @@ import { captureOutput } from './capture';
 import { windows } from './environment';
 import { type CapabilityError, errorFrom } from './errors';
 import type { Environment, Host } from './host';
-import { isDying, supervise } from './signals';
+import { problems } from './launch-plan';
+import { isDying, pendingSignalsDelivered, supervise, trees } from './signals';
 
 export interface Launch {
   plan: LaunchPlan;
@@ -30,17 +31,17 @@ export interface Exit {
   signal: string | null;
   stdout: string;
   stderr: string;
-  /** Why axf ended it. */
+  /** Why axf ended it, or why it never really started. */
   stopped?: CapabilityError;
 }
 
-function trees(): typeof import('./stop-tree') {
-  return require('./stop-tree');
-}
+/** What `env` exits with when it cannot find the program that a #! line names. */
+const NOT_FOUND = 127;
 
 export async function runProcess(launch: Launch, options: ProcessOptions): Promise<Exit> {
   if (isDying()) return new Promise(() => {});
-  const { reportsSignals = false } = options;
+  const { reportsSignals = false, host } = options;
+  const file = launch.plan.resolvedCommand as string;
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
   const hasTerminal = !options.withoutTerminal && [0, 1, 2].some(isatty);
   const detached = !hasTerminal && process.platform !== 'win32';
@@ -64,10 +65,9 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     wasRelayed = true;
     if (detached && child.pid) trees().sendSignal(-child.pid, signal);
   };
-  const stopNow = (): void => trees().stopTreeNow({ child, detached });
 
   // Listening starts first, so that no signal can fall between the spawn and the listener.
-  const release = supervise({ interrupt, stopNow, reportsSignals });
+  const release = supervise({ interrupt, tree: () => ({ child, detached }), reportsSignals });
   let stopWatching: (() => void) | undefined;
   try {
     child = start(launch, options, detached);
@@ -75,18 +75,19 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     stopWatching = watchCancellation(options, stop);
     await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
     stopWatching();
-    // A shell's background jobs ignore SIGINT.
-    if (wasRelayed && detached) stopping ??= trees().stopTree({ child, detached }, 'SIGTERM');
+    // Its children may still be cleaning up, and a shell's background jobs ignore SIGINT.
+    if (wasRelayed && detached) stopping ??= trees().stopTree({ child, detached }, null);
     await stopping;
     child.stdin?.destroy();
     await capture?.drain();
+    if (!reportsSignals) await pendingSignalsDelivered();
     await stopping;
     if (isDying()) return new Promise(() => {});
+    if (child.exitCode === NOT_FOUND) stopped ??= problems().failureOfEnv(file, host);
     const { stdout = '', stderr = '' } = capture ?? {};
     return { exitCode: child.exitCode, signal: child.signalCode, stdout, stderr, stopped };
   } catch (error) {
-    const { spawnProblem } = require('./launch-problems') as typeof import('./launch-problems');
-    throw errorFrom(spawnProblem(error, launch.plan.resolvedCommand as string, options.host));
+    throw errorFrom(problems().spawnProblem(error, file, host));
   } finally {
     stopWatching?.();
     release();
@@ -109,7 +110,7 @@ function start(
   };
   const child =
     plan.launchStrategy === 'cmd-shim'
-      ? windows().spawnBatch(argv, spawnOptions)
+      ? windows().spawnBatch(plan.command, argv, spawnOptions)
       : spawn(plan.resolvedCommand as string, argv, spawnOptions);
   // A child is free to exit without reading its input.
   child.stdin?.on('error', () => {}).end(stdin);

@@ -1,9 +1,11 @@
+import type { Tree } from './stop-tree';
+
 /** Work in flight that must not outlive this process. */
 export interface Supervised {
   /** The process got `signal`. Resolves when the work has stopped. */
   interrupt(signal: NodeJS.Signals): Promise<void>;
-  /** The process is exiting, so nothing can be awaited. */
-  stopNow(): void;
+  /** What to stop when the process is exiting, and nothing can be awaited. */
+  tree(): Tree;
   /** The caller reports the interruption and picks the exit code, as `axf run` does. */
   reportsSignals: boolean;
 }
@@ -14,6 +16,10 @@ if (process.platform !== 'win32') SIGNALS.push('SIGQUIT');
 const OWN_LISTENER = Symbol.for('axf.signalListener');
 const inFlight = new Set<Supervised>();
 let dying = false;
+
+export function trees(): typeof import('./stop-tree') {
+  return require('./stop-tree');
+}
 
 /** True once a signal is ending this process: no call may start or settle any more. */
 export function isDying(): boolean {
@@ -32,31 +38,29 @@ export function supervise(work: Supervised): () => void {
   };
 }
 
+/** Node drops a signal that it has caught but not yet delivered when the last listener goes. */
+export function pendingSignalsDelivered(): Promise<void> {
+  // Signals are read while the event loop polls, which it does between two immediates.
+  return new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
+}
+
 function stopListening(): void {
   for (const signal of SIGNALS) process.off(signal, onSignal);
   process.off('exit', onExit);
 }
 
 function onExit(): void {
-  for (const work of inFlight) work.stopNow();
+  trees().stopTreesNow([...inFlight].map((work) => work.tree()));
 }
 
 async function onSignal(signal: NodeJS.Signals): Promise<void> {
   if (dying) return;
+  const { dieOf, programHandles } = require('./dying') as typeof import('./dying');
   const running = [...inFlight];
-  dying = !running.some((work) => work.reportsSignals) && !programHandles(signal);
+  dying = !running.some((work) => work.reportsSignals) && !programHandles(signal, OWN_LISTENER);
   await Promise.all(running.map((work) => work.interrupt(signal)));
   if (!dying) return;
   stopListening();
-  // Windows can raise only some signals, and any of those ends the process at once.
-  process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : signal);
+  dieOf(signal);
 }
 Object.assign(onSignal, { [OWN_LISTENER]: true });
-
-/** signal-exit, which many libraries load, also acts only when it is the last listener. */
-function programHandles(signal: NodeJS.Signals): boolean {
-  const others = process.listeners(signal).filter((listener) => !(OWN_LISTENER in listener));
-  const signalExitV4 = Reflect.get(globalThis, Symbol.for('signal-exit emitter'))?.count ?? 0;
-  const signalExitV3 = Reflect.get(process, '__signal_exit_emitter__')?.count ?? 0;
-  return others.length > signalExitV4 + signalExitV3;
-}

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { windows } from './environment';
 import { listProcesses, type ProcessRow } from './process-table';
 
-/** How long a tree may clean up before it is killed. */
+/** How long a tree may clean up before it gets the next, harder signal. */
 export const GRACE_MS = 2000;
 const KILL_WAIT_MS = 1000;
 const POLL_MS = 15;
@@ -13,14 +13,21 @@ export interface Tree {
   detached: boolean;
 }
 
-/** `first` is null when the tree has had its signal already, from the terminal. */
+/** `first` is null when the tree has had its signal already. */
 export async function stopTree(tree: Tree, first: NodeJS.Signals | null): Promise<void> {
-  for (const pause of steps(tree, first)) await new Promise((resume) => setTimeout(resume, pause));
+  const stopping = steps(tree, first);
+  while (!stopping.next().done) await new Promise((resume) => setTimeout(resume, POLL_MS));
 }
 
-export function stopTreeNow(tree: Tree): void {
+/** Blocks, for a process that is exiting. The trees share one grace period. */
+export function stopTreesNow(trees: Tree[]): void {
   const never = new Int32Array(new SharedArrayBuffer(4));
-  for (const pause of steps(tree, 'SIGTERM')) Atomics.wait(never, 0, 0, pause);
+  let stopping = trees.map((tree) => steps(tree, 'SIGTERM'));
+  while (stopping.length > 0) {
+    latest = undefined;
+    stopping = stopping.filter((one) => !one.next().done);
+    Atomics.wait(never, 0, 0, POLL_MS);
+  }
 }
 
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
@@ -31,26 +38,31 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Signals, waits, then kills. Yields each pause, so that a caller can await or block. */
-function* steps({ child, detached }: Tree, first: NodeJS.Signals | null): Generator<number> {
+/** Signals, waits, then kills. Yields for each pause, so that a caller can await or block. */
+function* steps({ child, detached }: Tree, first: NodeJS.Signals | null): Generator<void> {
   const root = child.pid;
   if (root === undefined) return;
   if (process.platform === 'win32') return windows().killTree(child);
 
   const group = detached ? root : undefined;
-  const isRootAlive = child.exitCode === null && child.signalCode === null;
-  let members = treeMembers(snapshot(0), new Set(isRootAlive ? [root] : []), group);
-  for (const [signal, patience] of [
-    [first, GRACE_MS],
-    ['SIGKILL', KILL_WAIT_MS],
-  ] as const) {
+  const isRootAlive = (): boolean => child.exitCode === null && child.signalCode === null;
+  const survivors = (table: ProcessRow[], known: number[]): ProcessRow[] =>
+    // Where the table cannot be read, the child and its group are still stopped.
+    table.length === 0 && isRootAlive()
+      ? [{ pid: root, parent: process.pid, group: group ?? 0 }]
+      : treeMembers(table, new Set(known), group);
+
+  let members = survivors(tableOfThisTurn(root), isRootAlive() ? [root] : []);
+  for (const signal of new Set([first, 'SIGTERM', 'SIGKILL'] as const)) {
     if (signal !== null) {
       if (detached) sendSignal(-root, signal);
       for (const row of members) if (row.group !== group) sendSignal(row.pid, signal);
     }
-    for (const deadline = Date.now() + patience; members.length > 0 && Date.now() < deadline; ) {
-      yield POLL_MS;
-      members = treeMembers(snapshot(POLL_MS), new Set(members.map(({ pid }) => pid)), group);
+    const deadline = performance.now() + (signal === 'SIGKILL' ? KILL_WAIT_MS : GRACE_MS);
+    while (members.length > 0 && performance.now() < deadline) {
+      yield;
+      const known = members.map(({ pid }) => pid);
+      members = survivors(recentTable(), known);
     }
     if (members.length === 0) return;
   }
@@ -69,12 +81,23 @@ function treeMembers(
   return table.filter(({ pid }) => known.has(pid));
 }
 
-let latest: { at: number; table: ProcessRow[] } | undefined;
+// Trees that stop at the same time share readings, or the work would grow with their square.
+let latest: { table: ProcessRow[]; at: number; isOfThisTurn: boolean } | undefined;
 
-/** Trees that stop at the same time share one reading of the process table. */
-function snapshot(maxAgeMs: number): ProcessRow[] {
-  if (!latest || maxAgeMs === 0 || Date.now() - latest.at >= maxAgeMs) {
-    latest = { table: listProcesses(), at: Date.now() };
-  }
-  return latest.table;
+function readTable(): ProcessRow[] {
+  const reading = { table: listProcesses(), at: performance.now(), isOfThisTurn: true };
+  queueMicrotask(() => {
+    reading.isOfThisTurn = false;
+  });
+  latest = reading;
+  return reading.table;
+}
+
+function tableOfThisTurn(root: number): ProcessRow[] {
+  const isUsable = latest?.isOfThisTurn && latest.table.some(({ pid }) => pid === root);
+  return latest && isUsable ? latest.table : readTable();
+}
+
+function recentTable(): ProcessRow[] {
+  return latest && performance.now() - latest.at < POLL_MS ? latest.table : readTable();
 }

@@ -23,6 +23,14 @@ const SHIM_SWITCHES = ['/d', '/s', '/c'];
 const STARTABLE = /\.(com|exe|bat|cmd)$/i;
 /** cmd.exe takes 8,191 characters, and a shim adds its own paths when it passes the words on. */
 const MAX_BATCH_LINE = 7600;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: cmd.exe reads Ctrl-Z as the end of a line
+const LINE_ENDS = /[\r\n\x1a]/;
+const SYNTAX = /["%!^&|<>]/;
+const NAMES: Record<string, string> = {
+  '\r': 'a line break (CR)',
+  '\n': 'a line break (LF)',
+  '\x1a': 'Ctrl-Z',
+};
 const WAY_OUT = 'run the program through a `launcher`, or send the value through `stdin` or `env`';
 
 export function absoluteFolders(list: string): string[] {
@@ -42,12 +50,18 @@ export function withExtension(path: string, host: Host, env: Environment): strin
   );
 }
 
+/** By its whole path, since Windows would look for a bare name in the current directory first. */
+function systemProgram(name: string, env: Environment): string {
+  const root = variable({ platform: 'win32' }, env, 'SystemRoot') || 'C:\\Windows';
+  return win32.join(root, 'System32', name);
+}
+
 /** Routes a batch file through cmd.exe, and lists what cmd.exe would get wrong. */
 export function planShim(plan: LaunchPlan, host: Host): Problem[] {
   const script = plan.resolvedCommand;
   if (script === null || !/\.(bat|cmd)$/i.test(script)) return [];
   plan.launchStrategy = 'cmd-shim';
-  plan.command = variable(host, host.env, 'ComSpec') || 'cmd.exe';
+  plan.command = variable(host, host.env, 'ComSpec') || systemProgram('cmd.exe', host.env);
   plan.argsPrefix.unshift(...SHIM_SWITCHES, script);
 
   const problems: Problem[] = [];
@@ -71,12 +85,13 @@ export function planShim(plan: LaunchPlan, host: Host): Problem[] {
 
 /** Refuses each word that would not reach the program behind a batch file as it is. */
 export function checkBatchWords(script: string, words: Word[], host: Host): void {
-  const unsafe = isPackageShim(host.readText(script) ?? '') ? /[\r\n]/ : /[\r\n"%!^&|<>]/;
+  const isShim = isPackageShim(host.readText(script) ?? '');
   let length = script.length;
   for (const { text, argument } of words) {
-    const character = (argument === undefined ? /[\r\n]/ : unsafe).exec(text)?.[0];
+    const mayBeParsedAgain = !isShim && argument !== undefined;
+    const character = (LINE_ENDS.exec(text) ?? (mayBeParsedAgain ? SYNTAX.exec(text) : null))?.[0];
     if (character) {
-      const shown = /\s/.test(character) ? 'a line break' : `\`${character}\``;
+      const shown = NAMES[character] ?? `\`${character}\``;
       const reason = `holds ${shown}, which the batch file ${script} would not pass on unchanged`;
       throw unsafeArgument(argument ?? 'args', reason, WAY_OUT);
     }
@@ -99,6 +114,8 @@ function isPackageShim(text: string): boolean {
   return (
     forwards.length > 0 &&
     forwards.every((line) => startsNode.test(line)) &&
+    // npm also makes shims for sh and PowerShell scripts, which split a line by other rules.
+    (!text.includes('%_prog%') || /"_prog=node(\.exe)?"/i.test(text)) &&
     !/%~?[a-z]*[1-9]|delayedexpansion/i.test(text)
   );
 }
@@ -110,15 +127,17 @@ function escapedLength(text: string): number {
 }
 
 /** cross-spawn builds the cmd.exe line itself, from the script and the words after it. */
-export function spawnBatch(argv: string[], options: SpawnOptions): ChildProcess {
+export function spawnBatch(cmd: string, argv: string[], options: SpawnOptions): ChildProcess {
   const [script, ...words] = argv.slice(SHIM_SWITCHES.length);
+  // MCP clients start servers without ComSpec, and cross-spawn would then use a bare `cmd.exe`.
+  process.env.ComSpec ||= cmd;
   return crossSpawn(script as string, words, options);
 }
 
 /** taskkill finds the children through their root, so it must run while the root lives. */
 export function killTree(child: ChildProcess): void {
   if (child.exitCode !== null || child.signalCode !== null) return;
-  const taskkill = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const taskkill = systemProgram('taskkill.exe', process.env);
   spawnSync(taskkill, ['/pid', `${child.pid}`, '/T', '/F'], { stdio: 'ignore', windowsHide: true });
   child.kill();
 }

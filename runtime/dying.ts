@@ -1,0 +1,23 @@
+// What a signal does to a script that uses wrappers. Loaded only when one arrives.
+import { constants } from 'node:os';
+
+const LAST_RESORT_MS = 1000;
+
+/** Whether the program has a listener of its own, and so decides for itself what happens next. */
+export function programHandles(signal: NodeJS.Signals, ownMark: symbol): boolean {
+  const others = process.listeners(signal).filter((listener) => !(ownMark in listener));
+  // signal-exit, which many libraries load, also acts only when it is the last listener.
+  const signalExitV4 = Reflect.get(globalThis, Symbol.for('signal-exit emitter'))?.count ?? 0;
+  const signalExitV3 = Reflect.get(process, '__signal_exit_emitter__')?.count ?? 0;
+  return others.length > signalExitV4 + signalExitV3;
+}
+
+/** Ends this process as `signal` would have, had axf not listened for it. */
+export function dieOf(signal: NodeJS.Signals): void {
+  const exit = (): never => process.exit(128 + constants.signals[signal]);
+  // Windows cannot raise a console signal.
+  if (process.platform === 'win32') exit();
+  // The timer gives signal-exit's listener its turn, and ends process 1, which ignores the signal.
+  setTimeout(exit, LAST_RESORT_MS);
+  process.kill(process.pid, signal);
+}
