@@ -1,0 +1,116 @@
+import type { Json } from '../../runtime/api';
+import { omit } from '../json-schema/walk';
+import { allTexts, listOf, objectOf, textOf } from './data';
+import { keepsQuoting } from './shell-text';
+import { reachable, type TaskParameter } from './task';
+import type { TaskDefinition } from './taskfile';
+import { isAmbient, variableParameter } from './variables';
+
+const TEMPLATE = /\{\{-?(.*?)-?\}\}/gs;
+const TASK_S_OWN =
+  /^(CLI_\w+|TASK(FILE)?(_\w+)?|ROOT_\w+|USER_WORKING_DIR|ALIAS|MATCH|ITEM|KEY|EXIT_CODE|CHECKSUM|TIMESTAMP|\w+_SEPARATOR)$/;
+/** Task expands a template in any word of its command line. */
+const NO_TEMPLATE = '^(?![\\s\\S]*\\{\\{)';
+
+export function variablesIn(text: string): string[] {
+  return [...text.matchAll(TEMPLATE)].flatMap(([, action = '']) =>
+    Array.from(
+      action.replace(/"[^"]*"/g, '').matchAll(/(?<![\w)])\.([A-Za-z_]\w*)/g),
+      ([, name]) => name as string,
+    ),
+  );
+}
+
+/** What a caller can give to the first of these tasks, which runs the others. */
+export function taskInputs(tasks: TaskDefinition[]): {
+  words: string[];
+  parameters: TaskParameter[];
+} {
+  const scopes = [...new Set(tasks.flatMap((task) => task.scopes))];
+  const steps = tasks.flatMap(({ fields }) =>
+    [...listOf(fields.deps), ...listOf(fields.cmds)].map(objectOf),
+  );
+  const tables = [...scopes, ...tasks.map(({ fields }) => fields), ...steps].map(
+    ({ vars }) => vars,
+  );
+  const definitions = [...tables, ...scopes.map(({ env }) => env)].flatMap((table) =>
+    Object.entries(objectOf(table)),
+  );
+  const valuesOf = (name: string): Json[] =>
+    definitions.filter(([key]) => key === name).map(([, value]) => value);
+  const required = new Map(
+    tasks
+      .flatMap(({ fields }) => listOf(objectOf(fields.requires).vars))
+      .map((one) => [`${objectOf(one).name ?? one}`, objectOf(one).enum]),
+  );
+
+  const ownTexts = tasks.flatMap(({ fields }) =>
+    allTexts(omit(fields, ['desc', 'summary', 'prompt', 'label', 'vars', 'env'])),
+  );
+  const environment = tasks.flatMap(({ fields }) => Object.values(objectOf(fields.env)));
+  const mentioned = (value: Json): string[] => allTexts(value).flatMap(variablesIn);
+  const names = reachable([...required.keys(), ...mentioned([ownTexts, environment])], (name) =>
+    mentioned(valuesOf(name)),
+  );
+  // What a variable makes of itself is judged where that variable is used, unless a shell makes it.
+  const shellTexts = (name: string): string[] => [
+    ...ownTexts,
+    ...environment.flatMap((value) => allTexts(objectOf(value).sh)),
+    ...names.flatMap((other) =>
+      valuesOf(other).flatMap((value) => allTexts(other === name ? objectOf(value).sh : value)),
+    ),
+  ];
+  const loops = steps.map((step) => objectOf(step.for));
+  const isPasted = (name: string): boolean =>
+    loops.some((loop) => loop.var === name) || shellTexts(name).some((text) => pastes(text, name));
+  // A value from a dotenv file beats one from the environment, but not one from the command line.
+  const hasDotenv = scopes.some(({ dotenv }) => dotenv);
+
+  const words: string[] = [];
+  const parameters = names.flatMap((name): TaskParameter | [] => {
+    const values = valuesOf(name);
+    const isOpen = values.every((value) => mentioned(value).includes(name));
+    const isOffered =
+      /^[A-Za-z]\w*$/.test(name) &&
+      !TASK_S_OWN.test(name) &&
+      !loops.some((loop) => loop.as === name);
+    if (!isOffered || !isOpen || isAmbient(name)) return [];
+    const choices = required.get(name);
+    const fallback = values
+      .map((value) => /\bdefault\s+"([^"\\]*)"/.exec(textOf(value) ?? '')?.[1])
+      .find(Boolean);
+    const parameter = variableParameter(name, {
+      isRequired: required.has(name) && fallback === undefined,
+      choices: Array.isArray(choices) && choices.length > 0 ? choices.map(String) : undefined,
+      fallback,
+      isPasted: isPasted(name),
+    });
+    if (!hasDotenv) return parameter;
+    words.push(`${name}={{env "AXF_ARG_${name}" | default .${name}}}`);
+    return { ...parameter, isRequired: false, delivery: { env: `AXF_ARG_${name}` } };
+  });
+
+  const forwarded = names.filter((name) => name.startsWith('CLI_ARGS'));
+  if (forwarded.length === 0) return { words, parameters };
+  const rest: TaskParameter = {
+    name: 'args',
+    type: 'list',
+    delivery: { rest: true },
+    description: 'The words of CLI_ARGS',
+    ...(forwarded.some(isPasted) ? { isPasted: true } : { pattern: NO_TEMPLATE }),
+  };
+  return { words: [...words, '--'], parameters: [...parameters, rest] };
+}
+
+/** Whether the value can become shell text. Task has already quoted each word of CLI_ARGS. */
+function pastes(text: string, name: string): boolean {
+  const quoted =
+    name === 'CLI_ARGS'
+      ? `^\\.${name}$`
+      : `^((shellQuote|q) \\.${name}|\\.${name} ?\\| ?(shellQuote|q))$`;
+  return [...text.matchAll(TEMPLATE)].some(
+    ({ 0: whole, 1: action = '', index }) =>
+      variablesIn(whole).includes(name) &&
+      !(new RegExp(quoted).test(action.trim()) && keepsQuoting(text.slice(0, index))),
+  );
+}
