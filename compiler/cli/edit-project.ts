@@ -1,0 +1,32 @@
+// What `init` and `import` do before and after they write.
+import type { BuildResult } from '../build';
+import type { Options } from '../command-line/options';
+import type { ProjectEdit } from '../init/project-edit';
+import { printBuildResult } from './build';
+import { projectOf } from './command';
+import { printJson, table } from './terminal';
+
+/** Undefined, with the errors printed, when the sources are broken: their IDs are then unknown. */
+export function openProject(options: Options): ProjectEdit | undefined {
+  const { ProjectEdit } = require('../init/project-edit') as typeof import('../init/project-edit');
+  const project = new ProjectEdit(projectOf(options).projectRoot);
+  const { diagnostics } = project.before;
+  if (!diagnostics.some(({ severity }) => severity === 'error')) return project;
+  if (options.has('json')) printJson({ ok: false, diagnostics });
+  else printBuildResult({ ok: false, diagnostics } as BuildResult);
+  return undefined;
+}
+
+export function rebuild({ root }: ProjectEdit): Promise<BuildResult> {
+  const { buildProject } = require('../build') as typeof import('../build');
+  return buildProject({ projectRoot: root, advisoryGate: true });
+}
+
+export function nextSteps(steps: [command: string, purpose: string][]): string {
+  return `\nNext:\n${table(steps, '  ')}`;
+}
+
+/** The words that try a draft, whose side effects are not yet known. */
+export function trial(path: string): string {
+  return `axf run --any-lifecycle --yes ${path}`;
+}

@@ -1,0 +1,129 @@
+// Gives each draft an ID that clashes with nothing, and a module file to live in.
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { schemaLink } from '../init/installed-package';
+import { firstFree, ShortPaths, slug } from '../init/names';
+import type { Changes, ProjectEdit } from '../init/project-edit';
+import { kindOf } from '../load/declarations';
+import { shortPathOf } from '../resolve/paths';
+import type { ModuleFile } from '../schemas/types';
+import type { Draft } from './draft';
+import { FORMATS, sourceKey } from './formats';
+import { type Entries, newModuleText, withEntries } from './module-text';
+import { importedCapabilities } from './survey';
+import type { Task } from './task';
+
+/** Keeps a file well under the limit on its size. */
+const MOST_ENTRIES = 500;
+
+export interface Placement {
+  changes: Changes;
+  placed: (Draft & { id: string; manifest: string })[];
+}
+
+/** A module file, most of whose entries came from one source. */
+interface Home extends ModuleFile {
+  name: string;
+}
+
+/** With `mayAppend` false, existing files are left alone and only their module names are reused. */
+export function placeDrafts(project: ProjectEdit, drafts: Draft[], mayAppend: boolean): Placement {
+  const paths = new ShortPaths(Object.keys(project.before.catalog.capabilities));
+  const homes = homesBySource(project);
+  const claimed = new Set([...homes.values()].map(({ module }) => module));
+  const { changes, placed }: Placement = { changes: new Map(), placed: [] };
+
+  for (const [source, group] of grouped(drafts, ({ task }) => sourceKey(task))) {
+    const known = homes.get(source);
+    const home = known && paths.canBeGroup(prefixOf(known.module)) ? known : undefined;
+    const module = home?.module ?? newModuleName((group[0] as Draft).task, paths, claimed);
+    claimed.add(module);
+    const keys = keysOf(group, module, paths);
+
+    for (let start = 0; start < group.length; start += MOST_ENTRIES) {
+      const some = group.slice(start, start + MOST_ENTRIES);
+      const entries: Entries = some.map((draft) => [keys.get(draft) as string, draft.fields]);
+      const appendTo = mayAppend && start === 0 ? home : undefined;
+      const manifest = appendTo?.name ?? project.newFile(shortPathOf(module), 'module', changes);
+      changes.set(
+        manifest,
+        appendTo
+          ? withEntries(
+              readFileSync(join(project.root, manifest), 'utf8'),
+              appendTo.shared ?? {},
+              entries,
+            )
+          : newModuleText(schemaLink(project.root, manifest, 'module'), module, entries),
+      );
+      placed.push(
+        ...some.map((draft) => ({ ...draft, id: `${module}.${keys.get(draft)}`, manifest })),
+      );
+    }
+  }
+  return { changes, placed };
+}
+
+function grouped<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item))?.push(item);
+  }
+  return groups;
+}
+
+/** The short path of something in a module, which may be named just `workspace`. */
+function prefixOf(module: string): string {
+  return shortPathOf(`${module}.`).slice(0, -1);
+}
+
+function homesBySource(project: ProjectEdit): Map<string, Home> {
+  const homes = new Map<string, Home>();
+  const byFile = grouped(importedCapabilities(project), ({ origin }) => origin.manifest);
+  for (const { name, text } of project.sources.files) {
+    if (kindOf(name) !== 'module' || !byFile.has(name)) continue;
+    const home: Home = { ...parse(text), name };
+    const size = Object.keys(home.capabilities).length;
+    for (const [source, members] of grouped(byFile.get(name) ?? [], ({ importedFrom }) =>
+      sourceKey(importedFrom),
+    )) {
+      const rival = Object.keys(homes.get(source)?.capabilities ?? {}).length;
+      if (members.length * 2 >= size && size > rival) homes.set(source, home);
+    }
+  }
+  return homes;
+}
+
+function newModuleName(
+  { runner, group, file }: Task,
+  paths: ShortPaths,
+  claimed: Set<string>,
+): string {
+  const own = group === undefined ? runner : slug(group) || 'package';
+  const wanted =
+    group === undefined
+      ? [own, `${own}-tasks`]
+      : [own, slug(posix.dirname(file)) || own, `${own}-package`];
+  // A package leaves the runners their names, whether or not the project uses them yet.
+  const isRunner = (name: string): boolean =>
+    group !== undefined && FORMATS.some(({ runners }) => runners.includes(name));
+  return `workspace.${firstFree(wanted, (name) => paths.canBeGroup(name) && !claimed.has(`workspace.${name}`) && !isRunner(name))}`;
+}
+
+/** A task whose name is already a valid key gets it, before one that only turns into it. */
+function keysOf(drafts: Draft[], module: string, paths: ShortPaths): Map<Draft, string> {
+  const isExact = ({ task }: Draft): number => Number(slug(task.task) === task.task);
+  const pathOf = (key: string): string => shortPathOf(`${module}.${key}`);
+  return new Map(
+    drafts
+      .toSorted((a, b) => isExact(b) - isExact(a))
+      .map((draft) => {
+        const key = firstFree([slug(draft.task.task) || 'task'], (one) =>
+          paths.canBeCommand(pathOf(one)),
+        );
+        paths.take(pathOf(key));
+        return [draft, key];
+      }),
+  );
+}
