@@ -4,9 +4,11 @@ import { messageOf } from '../runtime/errors';
 import { CompileCache } from './cache';
 import { checkFiles } from './check-files';
 import { compile } from './compile';
-import { type Diagnostic, hasErrors, tidyDiagnostics } from './diagnostic';
+import { hasErrors, tidyDiagnostics } from './diagnostic';
 import type { OutputFiles } from './emit/files';
-import { diskTree } from './load/file-tree';
+import type { Finding } from './gate/finding';
+import { runGate } from './gate/run-gate';
+import { diskTree, type FileTree } from './load/file-tree';
 import { loadSources } from './load/load-sources';
 import { planOutput } from './output/plan-output';
 import { writeOutput } from './output/write-output';
@@ -19,11 +21,21 @@ export interface BuildOptions {
   check?: boolean;
   /** Shows the gate's findings without failing, for a command that rebuilds as a side effect. */
   advisoryGate?: boolean;
+  /** Fails on any capability below this state, whatever the workspace's gate allows. */
+  minLifecycle?: 'reviewed' | 'active';
+  /** A git ref, or the path of a catalog.json, to compare with. One that cannot be read throws. */
+  against?: string;
+  /** The lowest severity that fails the build; `error` by default. */
+  failOn?: 'error' | 'warning';
 }
 
 export interface BuildResult {
   ok: boolean;
-  diagnostics: Diagnostic[];
+  /** The output is what the sources give. It can be while `ok` is false, as the gate only judges. */
+  isBuilt: boolean;
+  diagnostics: Finding[];
+  /** What the catalog was compared with, if it was. */
+  against?: string;
   /** Absent when the sources have an error. */
   catalog?: Catalog;
   outDir: string;
@@ -33,14 +45,27 @@ export interface BuildResult {
   handlerModules: string[];
 }
 
-/** Compiles a project on disk. With an error in the sources, the previous output stays as it was. */
+/**
+ * Compiles a project, from the disk unless `tree` says otherwise. With an error in the sources,
+ * the previous output stays as it was.
+ */
 export async function buildProject(
   options: BuildOptions,
   cache = new CompileCache(),
+  tree?: FileTree,
 ): Promise<BuildResult> {
   const projectRoot = resolve(options.projectRoot);
   cache.startBuild();
-  const sources = loadSources(diskTree(projectRoot));
+  const { against, minLifecycle } = options;
+  const base =
+    against === undefined
+      ? undefined
+      : (require('./gate/against') as typeof import('./gate/against')).readBase(
+          against,
+          projectRoot,
+          cache,
+        );
+  const sources = loadSources(tree ?? diskTree(projectRoot));
   const outDir = outDirOf(sources.workspace);
   const compilation = await compile(sources, cache);
   const report = new Report();
@@ -50,14 +75,35 @@ export async function buildProject(
   const updated = files
     ? updateOutput(projectRoot, outDir, files, options.check === true, report)
     : [];
-  const diagnostics = tidyDiagnostics([...compilation.diagnostics, ...report.diagnostics]);
+  const problems = [...compilation.diagnostics, ...report.diagnostics];
+  const findings = files
+    ? runGate({ projectRoot, sources, head: compilation, base, minLifecycle })
+    : [];
+  const diagnostics = tidyDiagnostics([
+    ...problems,
+    ...(options.advisoryGate ? findings.map(asAdvice) : findings),
+  ]);
+  const failing = ['error', options.failOn];
   return {
-    ok: !hasErrors(diagnostics),
+    ok: !(options.advisoryGate ? problems : diagnostics).some(({ severity }) =>
+      failing.includes(severity),
+    ),
+    isBuilt: !hasErrors(problems),
     diagnostics,
+    against: files && against,
     catalog: files && compilation.catalog,
     outDir,
     updated,
     handlerModules,
+  };
+}
+
+function asAdvice(finding: Finding): Finding {
+  if (finding.severity !== 'error') return finding;
+  return {
+    ...finding,
+    severity: 'warning',
+    help: `${finding.help}; until then \`axf build\` fails`,
   };
 }
 

@@ -1,10 +1,6 @@
-import { COMMON_OPTIONS, usageError } from '../command-line/options';
-import type { Command } from './command';
+import { moveCommand } from './move-command';
 
-export const demoteCommand: Command = {
-  usage: ['demote'],
-  options: COMMON_OPTIONS,
-  run() {
-    throw usageError('`axf demote` is not built yet');
-  },
-};
+export const demoteCommand = moveCommand(
+  'demote',
+  'One step back along deprecated, active, reviewed, draft. Quote a glob.',
+);

@@ -1,10 +1,6 @@
-import { COMMON_OPTIONS, usageError } from '../command-line/options';
-import type { Command } from './command';
+import { moveCommand } from './move-command';
 
-export const promoteCommand: Command = {
-  usage: ['promote'],
-  options: COMMON_OPTIONS,
-  run() {
-    throw usageError('`axf promote` is not built yet');
-  },
-};
+export const promoteCommand = moveCommand(
+  'promote',
+  'One step along draft, reviewed, active; with --reason, on to deprecated. Quote a glob.',
+);

@@ -26,7 +26,7 @@ export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text
   return `${lines.join('\n')}\n`;
 }
 
-function inline(text: string): string {
+export function inline(text: string): string {
   return printable(text).replaceAll('\n', '\\n');
 }
 

@@ -603,6 +603,149 @@ export interface WorkspaceFile {
    */
   prefer?: string[];
   /**
+   * What every `axf build` enforces. It changes no generated file.
+   */
+  gate?: {
+    /**
+     * Fails on any capability below this state. Deprecated passes.
+     */
+    minLifecycle?: 'draft' | 'reviewed' | 'active';
+    /**
+     * Fails on any capability without an `owner`.
+     */
+    requireOwner?: boolean;
+    /**
+     * The policies that side effects at or above each level need.
+     */
+    requirePolicies?: {
+      /**
+       * Needed from `none` up.
+       */
+      none?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      /**
+       * Needed from `read` up.
+       */
+      read?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      /**
+       * Needed from `write` up.
+       */
+      write?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      /**
+       * Needed from `destructive` up.
+       */
+      destructive?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      /**
+       * Needed from `unknown` up.
+       */
+      unknown?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+    };
+    /**
+     * Requirements for single toolspaces. Each key given replaces the general one.
+     */
+    toolspaces?: {
+      /**
+       * The requirements of this toolspace.
+       */
+      [k: string]: {
+        /**
+         * Fails on any capability below this state. Deprecated passes.
+         */
+        minLifecycle?: 'draft' | 'reviewed' | 'active';
+        /**
+         * Fails on any capability without an `owner`.
+         */
+        requireOwner?: boolean;
+        /**
+         * The policies that side effects at or above each level need.
+         */
+        requirePolicies?: {
+          /**
+           * Needed from `none` up.
+           */
+          none?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          /**
+           * Needed from `read` up.
+           */
+          read?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          /**
+           * Needed from `write` up.
+           */
+          write?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          /**
+           * Needed from `destructive` up.
+           */
+          destructive?: (
+            'require_workspace_binding' | 'require_confirmation' | 'require_read_only'
+          )[];
+          /**
+           * Needed from `unknown` up.
+           */
+          unknown?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+        };
+      };
+    };
+    /**
+     * Findings that were accepted.
+     *
+     * Items: Lets one rule pass for one capability. It shows in every report that it affects.
+     */
+    waivers?: {
+      /**
+       * The code of the finding.
+       */
+      rule:
+        | 'below-min-lifecycle'
+        | 'missing-owner'
+        | 'missing-policy'
+        | 'capability-removed'
+        | 'capability-demoted'
+        | 'path-reassigned'
+        | 'path-lost'
+        | 'argument-removed'
+        | 'argument-required'
+        | 'argument-narrowed'
+        | 'position-changed'
+        | 'default-changed'
+        | 'output-mode-lost'
+        | 'output-field-lost'
+        | 'output-widened'
+        | 'side-effects-raised'
+        | 'policy-added'
+        | 'policy-removed'
+        | 'side-effects-lowered'
+        | 'fixed-changed'
+        | 'secret-unmarked'
+        | 'path-unconfined'
+        | 'gate-weakened'
+        | 'base-invalid'
+        | 'arrives-active'
+        | 'target-changed'
+        | 'launcher-changed'
+        | 'cwd-changed'
+        | 'env-changed'
+        | 'arg-map-changed'
+        | 'script-changed'
+        | 'task-changed'
+        | 'default-added'
+        | 'field-declared'
+        | 'schema-unclassified'
+        | 'output-field-removed'
+        | 'output-mode-added'
+        | 'exit-codes-changed'
+        | 'timeout-shortened'
+        | 'owner-changed'
+        | 'source-not-compared';
+      /**
+       * The full ID, or "gate" for a finding about no single capability.
+       */
+      capability: string;
+      /**
+       * Why this is acceptable, for the reviewer.
+       */
+      reason: string;
+    }[];
+  };
+  /**
    * Packages or folders whose manifests/ are compiled into this catalog.
    */
   packs?: string[];

@@ -1,3 +1,4 @@
+import { gate } from './gate';
 import { fileSchema, list, matching, record, text } from './parts';
 
 const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))';
@@ -18,6 +19,7 @@ export const workspaceSchema = fileSchema(
       'Where the build writes; "generated" by default.',
     ),
     prefer: list(text('An ID.'), 'IDs that get their short path when another ID wants it too.'),
+    gate,
     packs: list(
       matching(
         '^(\\.\\.?/[^\\\\]+|(@[\\w.-]+/)?\\w[\\w.-]*)$',

@@ -1,0 +1,77 @@
+// Sources that a commit does not hold: installed packs, submodules, and folders linked from elsewhere.
+import { dirname, join, relative } from 'node:path';
+import type { Catalog } from '../../../runtime/catalog';
+import { fingerprint, plainText } from '../../../runtime/fingerprint';
+import { readText } from '../../../runtime/host';
+import { packFolder } from '../../load/discover';
+import type { Sources } from '../../load/load-sources';
+import { CATALOG_FILE, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from '../../project/layout';
+import type { SourcesFile } from '../../project/read-catalog';
+import { wholeFile } from '../../report';
+import { type Finding, finding } from '../finding';
+import { WHOLE_GATE } from '../rules';
+import { parseCatalog } from './catalog-file';
+import type { Commit } from './commit';
+
+const DEPENDENCY_FILES = [
+  'package.json',
+  'package-lock.json',
+  'npm-shrinkwrap.json',
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'bun.lock',
+  'bun.lockb',
+];
+
+/** Their folders, as source names. A pack that is no longer installed is among them. */
+export function outsideFolders(commit: Commit, { workspace, files }: Sources): string[] {
+  const packs = (workspace.packs ?? []).map(packFolder);
+  const linked = files.filter(({ name, pack }) => pack === undefined && commit.isOutside(name));
+  return [
+    ...packs.filter((pack) => commit.follow(commit.pathOf(pack))?.isOutside !== false),
+    ...new Set(linked.map(({ name }) => dirname(name))),
+  ];
+}
+
+/** The catalog in the commit, which remembers them, if it was built from the commit's sources. */
+export function committedCatalog(commit: Commit, sources: Sources): Catalog | undefined {
+  const generated = (name: string): string =>
+    `${commit.read(`${outDirOf(sources.workspace)}/${name}`) ?? ''}`;
+  let recorded: SourcesFile['sources'] | undefined;
+  try {
+    recorded = (JSON.parse(plainText(generated(SOURCES_FILE))) as SourcesFile).sources;
+  } catch {
+    return undefined;
+  }
+  const isFresh = [...sources.files, sources.workspaceSource ?? []]
+    .flat()
+    .every(({ name, text }) => commit.isOutside(name) || recorded?.[name] === fingerprint(text));
+  const catalog = isFresh ? parseCatalog(generated(CATALOG_FILE)) : undefined;
+  return typeof catalog === 'object' ? catalog : undefined;
+}
+
+/** Today's copy stood in for each, so a change in it would go unseen. */
+export function reportOutside(commit: Commit, folders: string[]): Finding[] {
+  const isSettled = !dependenciesChanged(commit);
+  return folders.map((folder) => {
+    const where = wholeFile(WORKSPACE_FILE);
+    const message = `\`${folder}\` is not in the base commit, so today's copy stands for both sides`;
+    return isSettled && folder.startsWith('node_modules/')
+      ? finding('partial-comparison', WHOLE_GATE, where, `${message}; no dependency has changed`)
+      : finding('source-not-compared', WHOLE_GATE, where, message);
+  });
+}
+
+function dependenciesChanged(commit: Commit): boolean {
+  const { projectRoot, git } = commit;
+  const folders = [projectRoot];
+  for (let folder = projectRoot; folder.length > git.top.length; folder = dirname(folder))
+    folders.push(dirname(folder));
+  return folders
+    .flatMap((folder) => DEPENDENCY_FILES.map((name) => join(folder, name)))
+    .some(
+      (path) =>
+        plainText(`${commit.read(relative(projectRoot, path)) ?? ''}`) !==
+        plainText(readText(path) ?? ''),
+    );
+}

@@ -1,0 +1,25 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Capability } from '../../../runtime/catalog';
+import type { JsonPath } from '../../report';
+import type { RuleId } from '../rules';
+
+/** One capability on both sides of a comparison. */
+export interface Pair {
+  before: Capability;
+  after: Capability;
+  /** `text` follows the ID in the message, and `field` is the place in the manifest. */
+  note(rule: RuleId, field: JsonPath, text: string): void;
+}
+
+export function differs(a: unknown, b: unknown): boolean {
+  return !isDeepStrictEqual(a, b);
+}
+
+export function missingFrom<Item>(list: readonly Item[], items: readonly Item[]): Item[] {
+  return items.filter((item) => !list.includes(item));
+}
+
+/** `options.tags[]` for ['options', 'tags', '[]']. */
+export function describeValue(path: readonly string[]): string {
+  return `\`${path.join('.').replaceAll('.[', '[')}\``;
+}

@@ -1,0 +1,119 @@
+// The code behind a capability, which no catalog holds.
+import { readFileSync } from 'node:fs';
+import { posix, win32 } from 'node:path';
+import {
+  type Capability,
+  type Catalog,
+  isReleased,
+  type TargetFile,
+} from '../../../runtime/catalog';
+import { locate, probe } from '../../../runtime/host';
+import { own } from '../../../runtime/json-value';
+import { handlerModule } from '../../../runtime/project-handler';
+import type { Resolution } from '../../resolve/catalog';
+import type { Commit } from '../base/commit';
+import { type Finding, finding } from '../finding';
+import type { RuleId } from '../rules';
+import { placeIn } from './catalogs';
+
+const SCRIPT_NAME = /^[^\s-][^\n*]*\.([cm]?[jt]sx?|(ba|z|fi)?sh|py|rb|pl|php|lua|go|ps1|cmd|bat)$/i;
+
+interface Script {
+  id: string;
+  before: string;
+  after: string;
+}
+
+export function compareScripts(
+  projectRoot: string,
+  commit: Commit,
+  base: Catalog,
+  head: Resolution,
+): Finding[] {
+  const pairs = Object.values(base.capabilities).flatMap((before) => {
+    const after = own(head.catalog.capabilities, before.id);
+    return after && isReleased(before) ? [{ before, after }] : [];
+  });
+  const scripts = pairs.flatMap(({ before, after }) => {
+    const current = scriptsOf(after);
+    return [...scriptsOf(before)].flatMap(([word, name]): Script[] => {
+      const now = current.get(word);
+      return now === undefined ? [] : [{ id: before.id, before: name, after: now }];
+    });
+  });
+  commit.preload(scripts.map(({ before }) => before));
+  const readOld = contentReader((name) => commit.read(name));
+  const readNew = contentReader((name) => {
+    const path = locate({ platform: process.platform, projectRoot, probe }, name);
+    return ['file', 'executable'].includes(probe(path)) ? readFileSync(path) : undefined;
+  });
+
+  const findings: Finding[] = [];
+  const note = (rule: RuleId, id: string, field: string, text: string): void => {
+    findings.push(finding(rule, id, placeIn(head, id, [field]), `\`${id}\`: ${text}`));
+  };
+  const appeared = scripts.filter(
+    ({ before, after }) => readOld(before) === undefined && readNew(after) !== undefined,
+  );
+  const untracked = commit.git.ignored([...new Set(appeared.map(({ after }) => after))]);
+  for (const { id, before, after } of scripts) {
+    const [from, to] = [readOld(before), readNew(after)];
+    if (untracked.has(after) || commit.isOutside(before)) {
+      note(
+        'partial-comparison',
+        id,
+        'executionTarget',
+        `\`${after}\` is not in git, so its content was not compared`,
+      );
+    } else if (from !== to) {
+      const change = from === undefined ? 'is new' : to === undefined ? 'is gone' : 'has changed';
+      note('script-changed', id, 'executionTarget', `the script \`${after}\` ${change}`);
+    }
+  }
+  return findings;
+}
+
+/** Reads each file once, byte for byte but for what a checkout varies: a BOM and line ends. */
+function contentReader(
+  read: (name: string) => Buffer | undefined,
+): (name: string) => string | undefined {
+  const contents = new Map<string, string | undefined>();
+  return (name) => {
+    if (!contents.has(name))
+      contents.set(
+        name,
+        read(name)
+          ?.toString('latin1')
+          .replace(/^\xef\xbb\xbf/, '')
+          .replaceAll('\r\n', '\n'),
+      );
+    return contents.get(name);
+  };
+}
+
+/** The files that a target runs, by the word that names each in the manifest. */
+function scriptsOf(capability: Capability): Map<string, string> {
+  const { command, target, launcher, module, args = [], cwd = '.' } = capability.executionTarget;
+  const scripts = new Map<string, string>();
+  const add = (word: string, folder: string | undefined): void => {
+    if (folder !== undefined && !win32.isAbsolute(folder) && !win32.isAbsolute(word))
+      scripts.set(word, posix.join(folder, word));
+  };
+  const workingFolder = typeof cwd === 'string' ? cwd : cwd.path;
+  for (const program of [command, launcher?.command])
+    if (program?.includes('/')) add(program, workingFolder);
+  for (const word of [...(launcher?.args ?? []), ...args])
+    if (typeof word === 'string' && SCRIPT_NAME.test(word)) add(word, workingFolder);
+  if (target) add(target.path, rootOf(target, capability.origin.pack));
+  if (module !== undefined) scripts.set(module, handlerModule(capability));
+  return scripts;
+}
+
+/** Undefined when the root is not known before the run, or is axf's own package. */
+function rootOf(target: TargetFile, pack = '.'): string | undefined {
+  const { fromEnv, relativeTo, fallbackRoot, fallbackRelativeTo } = target;
+  const [root, folder] =
+    fromEnv === undefined ? [relativeTo, '.'] : [fallbackRelativeTo, fallbackRoot];
+  if (root === 'framework' || folder === undefined || win32.isAbsolute(folder)) return undefined;
+  return posix.join(root === 'pack' ? pack : '.', folder);
+}

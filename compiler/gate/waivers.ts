@@ -1,0 +1,69 @@
+import type { Catalog } from '../../runtime/catalog';
+import { own } from '../../runtime/json-value';
+import { didYouMean } from '../../runtime/suggest';
+import type { Locator } from '../report';
+import type { Base } from './base/read-base';
+import { type Finding, finding } from './finding';
+import type { Gate } from './requirements';
+import { RULES, WHOLE_GATE } from './rules';
+
+type Waiver = NonNullable<Gate['waivers']>[number];
+
+const keyFor = (rule: string, capability?: string): string => `${rule} ${capability}`;
+
+/**
+ * Turns waived findings into information, and reports waivers that match nothing. Adding a waiver
+ * is not `gate-weakened`, or none could serve the change that needs it; it is marked as new.
+ */
+export function applyWaivers(
+  findings: Finding[],
+  waivers: Waiver[],
+  catalog: Catalog,
+  base: Base | undefined,
+  atGate: Locator,
+): Finding[] {
+  const byKey = (list: Waiver[] = []): Map<string, Waiver> =>
+    new Map(list.map((waiver) => [keyFor(waiver.rule, waiver.capability), waiver]));
+  const current = byKey(waivers);
+  const earlier = base?.gate && byKey(base.gate.waivers);
+  const used = new Set<Waiver>();
+
+  const judged = findings.map((one): Finding => {
+    const key = keyFor(one.code, one.capability);
+    const waiver = current.get(key);
+    if (!waiver) return one;
+    used.add(waiver);
+    const isNew = earlier !== undefined && earlier.get(key)?.reason !== waiver.reason;
+    return {
+      ...one,
+      severity: 'info',
+      waiver: { reason: waiver.reason, severity: one.severity, isNew },
+    };
+  });
+
+  for (const [index, waiver] of waivers.entries()) {
+    if (used.has(waiver) || mayServeAnotherBuild(waiver, catalog, base)) continue;
+    const { rule, capability } = waiver;
+    const ids = Object.keys(catalog.capabilities);
+    const meant = ids.find((id) => id.endsWith(`.${capability}`)) ?? capability;
+    const isKnown = capability === WHOLE_GATE || ids.includes(capability);
+    const message = `the waiver of \`${rule}\` for \`${capability}\` matches nothing`;
+    const help = isKnown ? undefined : didYouMean(meant, ids);
+    judged.push(finding('unused-waiver', capability, atGate('waivers', index), message, help));
+  }
+  return judged;
+}
+
+/** A plain build cannot tell whether CI, with `--against` or `--min-lifecycle`, needs a waiver. */
+function mayServeAnotherBuild(
+  { rule, capability }: Waiver,
+  catalog: Catalog,
+  base?: Base,
+): boolean {
+  if (rule === 'below-min-lifecycle') {
+    const state = own(catalog.capabilities, capability)?.lifecycleState;
+    return state === 'draft' || state === 'reviewed';
+  }
+  const { needs } = RULES[rule];
+  return (needs === 'base' && !base) || (needs === 'commit' && !base?.commit);
+}

@@ -1,0 +1,6 @@
+// Writes docs/rules.md from the gate's table of rules.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rulesPage } from '../compiler/gate/rules-page';
+
+writeFileSync(join(__dirname, '../docs/rules.md'), rulesPage());
