@@ -4,12 +4,11 @@ import { oneLine } from '../../runtime/text';
 import { firstFree, slug } from '../init/names';
 import { camelCase } from '../resolve/ids';
 import type { Fields } from '../schemas/types';
-import { PLAIN_VALUE, PLAIN_WORD, PLAIN_WORDS } from './shell-text';
+import { holdsOptions, PLAIN_VALUE, PLAIN_WORD, PLAIN_WORDS } from './shell-text';
 import type { Task, TaskParameter } from './task';
 
 const LONGEST_SUMMARY = 160;
 const SECRET = /(^|-)(token|secret|password|passwd|passphrase|api-key|private-key)$/;
-const HOLDS_OPTIONS = /(args|flags|opts|options)$/;
 
 export interface Draft {
   task: Task;
@@ -37,7 +36,8 @@ export function draftOf(task: Task): Draft {
   const namesOf = (test: (parameter: TaskParameter) => unknown): string[] =>
     [...named].filter(([, parameter]) => test(parameter)).map(([name]) => name);
   const required = namesOf(({ isRequired }) => isRequired);
-  const description = task.description?.trim().split('\n')[0] || `Run \`${command} ${task.task}\``;
+  const description =
+    task.description?.trim().split('\n')[0] || `Run ${task.task} from ${task.file}`;
   const summary = oneLine(description);
 
   const fields: Fields = {
@@ -109,5 +109,5 @@ function schemaOf(parameter: TaskParameter): JsonObject {
 
 function plainPattern({ name, type }: TaskParameter): string {
   if (type === 'list') return PLAIN_WORD;
-  return HOLDS_OPTIONS.test(slug(name)) ? PLAIN_WORDS : PLAIN_VALUE;
+  return holdsOptions(name) ? PLAIN_WORDS : PLAIN_VALUE;
 }

@@ -1,6 +1,6 @@
 import type { Recipe, RecipeParameter, Recipes } from './justfile-recipes';
 import { isName, literalOf, splitAt } from './justfile-syntax';
-import { keepsQuoting, PLAIN_VALUE } from './shell-text';
+import { holdsOptions, keepsQuoting, PLAIN_VALUE } from './shell-text';
 import type { TaskParameter } from './task';
 
 const POSIX_SHELL = /\b(ba|z|da|k|a)?sh\b/;
@@ -31,7 +31,10 @@ export function justParameters(
         : { ...common, delivery: { flag } };
 
     const position = positionals.indexOf(one);
-    const delivery = { position, ...(hasOptions && { afterDoubleDash: true }) };
+    const dashes = hasOptions
+      ? { afterDoubleDash: true }
+      : holdsOptions(name) && { allowDash: true };
+    const delivery = { position, ...dashes };
     if (variadic === '*' && !hasOptions)
       return {
         ...common,

@@ -27,6 +27,7 @@ export interface Makefile {
 
 const MODIFIERS = /^(?:(?:export|override|private)\s+(?![\s:?+!=]))*/;
 const CONDITIONAL = /^(ifn?eq|ifn?def|else|endif)(?=[\s(]|$)(?!\s*[:?+!]*=)/;
+const DIRECTIVE = /^(export|unexport|undefine|vpath|-?load|[-s]?include)(\s|$)/;
 const MOST_EXPANDED = 10_000;
 
 export function readMakefile(files: Files, file: string): Makefile {
@@ -86,6 +87,8 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     } else if (included !== undefined) {
       for (const name of includedFiles(makefile, files, included))
         if (!seen.has(name)) readInto(makefile, files, name, seen);
+    } else if (DIRECTIVE.test(code) && !(operator.endsWith('=') && /^\S+$/.test(left))) {
+      // It says nothing about targets, though it may hold a colon.
     } else if (operator.endsWith('=')) {
       assign(makefile, left, { operator, value: right, isExported });
       if (left === '.RECIPEPREFIX') recipePrefix = right[0] ?? '\t';
@@ -96,7 +99,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
       for (const rule of open) rule.recipe.push(...conditions);
       // `.PHONY: name` often stands between a target and its comment.
       if (left === '.PHONY') comments = comment === undefined ? above : [comment];
-    } else if (!/^(\$|(export|unexport|undefine|vpath|-?load|[-s]?include)\b)/.test(code)) {
+    } else if (!code.includes('$')) {
       const hint = /^\s/.test(line.text) ? '; the commands of a rule start with a tab' : '';
       throw new UnreadableFile(file, `line ${line.number}: this is no rule or variable${hint}`);
     }

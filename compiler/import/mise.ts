@@ -31,7 +31,7 @@ const SCRIPT_FOLDERS = [
   'mise/tasks',
 ];
 const REST: TaskParameter = {
-  name: 'args',
+  name: 'rest',
   type: 'list',
   delivery: { rest: true },
   description: 'More words for the task',
@@ -103,7 +103,8 @@ function tableTasks(file: string, table: JsonObject): Definition[] {
 
 function scriptTask(files: Files, file: string, folders: string[]): Definition[] {
   const folder = folders.find((one) => file.startsWith(`${one}/`));
-  const text = folder === undefined ? undefined : files.read(file);
+  const isData = /\.(png|jpe?g|gif|ico|pdf|zip|gz|tgz|jar|wasm|exe|dll|so)$/i.test(file);
+  const text = folder === undefined || isData ? undefined : files.read(file);
   if (!text?.startsWith('#!')) return [];
   const name = file
     .slice(`${folder}/`.length)

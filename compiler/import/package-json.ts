@@ -76,7 +76,7 @@ function scriptsOf(file: string, files: Files): Task[] {
       cwd,
       parameters: [
         {
-          name: 'args',
+          name: 'rest',
           type: 'list',
           delivery: { rest: true },
           description: 'More words for the script',

@@ -14,3 +14,8 @@ export function keepsQuoting(before: string): boolean {
   const open = before.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, '');
   return !/['"`]|<</.test(open);
 }
+
+/** By its name, the value is there to carry options. */
+export function holdsOptions(name: string): boolean {
+  return /(args|flags|opts|options)$/i.test(name);
+}

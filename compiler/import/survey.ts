@@ -41,6 +41,10 @@ export function surveyTasks(
       return undefined;
     }
   };
+  const reasonToSkip = ({ file, task }: Task): string | undefined => {
+    if (isIgnored(file, task)) return `listed in ${IGNORE_KEY}`;
+    return /[\p{Cc}\p{Cs}]/u.test(task) ? 'its name holds a control character' : undefined;
+  };
   // An ignored file is not opened, so a broken one does not hold up the others.
   const wanted: Files = {
     ...files,
@@ -56,8 +60,7 @@ export function surveyTasks(
     for (const task of tasks) {
       if (known.has(taskKey(task))) continue;
       known.add(taskKey(task));
-      const reason =
-        task.skip ?? (isIgnored(task.file, task.task) ? `listed in ${IGNORE_KEY}` : undefined);
+      const reason = task.skip ?? reasonToSkip(task);
       if (reason === undefined) survey.fresh.push(task);
       else survey.skipped.push({ runner: task.runner, file: task.file, task: task.task, reason });
     }

@@ -7,7 +7,7 @@ import type { TaskDefinition } from './taskfile';
 import { isAmbient, variableParameter } from './variables';
 
 const TEMPLATE = /\{\{-?(.*?)-?\}\}/gs;
-const TASK_S_OWN =
+const BUILT_IN =
   /^(CLI_\w+|TASK(FILE)?(_\w+)?|ROOT_\w+|USER_WORKING_DIR|ALIAS|MATCH|ITEM|KEY|EXIT_CODE|CHECKSUM|TIMESTAMP|\w+_SEPARATOR)$/;
 /** Task expands a template in any word of its command line. */
 const NO_TEMPLATE = '^(?![\\s\\S]*\\{\\{)';
@@ -71,9 +71,7 @@ export function taskInputs(tasks: TaskDefinition[]): {
     const values = valuesOf(name);
     const isOpen = values.every((value) => mentioned(value).includes(name));
     const isOffered =
-      /^[A-Za-z]\w*$/.test(name) &&
-      !TASK_S_OWN.test(name) &&
-      !loops.some((loop) => loop.as === name);
+      /^[A-Za-z]\w*$/.test(name) && !BUILT_IN.test(name) && !loops.some((loop) => loop.as === name);
     if (!isOffered || !isOpen || isAmbient(name)) return [];
     const choices = required.get(name);
     const fallback = values
@@ -93,7 +91,7 @@ export function taskInputs(tasks: TaskDefinition[]): {
   const forwarded = names.filter((name) => name.startsWith('CLI_ARGS'));
   if (forwarded.length === 0) return { words, parameters };
   const rest: TaskParameter = {
-    name: 'args',
+    name: 'rest',
     type: 'list',
     delivery: { rest: true },
     description: 'The words of CLI_ARGS',
