@@ -1,4 +1,4 @@
-// What a signal does to a script that uses wrappers. Loaded only when one arrives.
+// What a signal does to a script that uses wrappers.
 import { constants } from 'node:os';
 
 const LAST_RESORT_MS = 1000;

@@ -21,6 +21,11 @@ export function checkFileWords(words: Word[], command = 'pwsh'): void {
       const reason = 'makes a word that starts with `-` and holds `:`, where PowerShell splits it';
       throw unsafeArgument(argument, reason, WAY_OUT);
     }
+    if (/^[-\u2013-\u2015].*[\s\x85]$/s.test(text)) {
+      const reason =
+        'makes a word that starts with `-` and ends in a space, which PowerShell trims';
+      throw unsafeArgument(argument, reason, WAY_OUT);
+    }
   }
 }
 

@@ -40,10 +40,15 @@ export function terminalAsker(capability: Capability): InvokeOptions['ask'] {
       process.stderr.write(
         `${id}: ${oneLine(summary)}\n  ${describeCall(capability, call)}\nSide effects: ${sideEffects}. Run it? [y/N] `,
       );
-      lines.once('close', () => resolve(false));
+      const onEndOfInput = (): void => {
+        // Ctrl-D leaves the cursor on the question's line.
+        process.stderr.write('\n');
+        resolve(false);
+      };
+      lines.once('close', onEndOfInput);
       lines.once('line', (answer) => {
         resolve(/^\s*y(es)?\s*$/i.test(answer));
-        lines.close();
+        lines.off('close', onEndOfInput).close();
       });
     });
 }
