@@ -1,10 +1,17 @@
-import { COMMON_OPTIONS, usageError } from '../command-line/options';
-import type { Command } from './command';
+import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../command-line/options';
+import { type Command, projectOf, refuseOperands } from './command';
 
 export const doctorCommand: Command = {
-  usage: ['doctor'],
-  options: COMMON_OPTIONS,
-  run() {
-    throw usageError('`axf doctor` is not built yet');
+  usage: ['doctor [options]'],
+  details: 'It starts nothing. Errors exit 1; warnings alone exit 0.',
+  options: {
+    all: { help: 'List every capability and every finding' },
+    ...EXECUTION_ROOT_OPTION,
+    ...COMMON_OPTIONS,
+  },
+  run({ options, operands }) {
+    refuseOperands('doctor', operands);
+    const { runDoctor } = require('./doctor-run') as typeof import('./doctor-run');
+    return runDoctor(projectOf(options), options);
   },
 };

@@ -1,0 +1,98 @@
+import type { LaunchPlan, Problem } from '../../runtime/api';
+import { type Capability, isReleased } from '../../runtime/catalog';
+import { childEnvironment } from '../../runtime/environment';
+import { type Environment, type Host, locate } from '../../runtime/host';
+import { planLaunch } from '../../runtime/launch-plan';
+import { missingInterpreter, shebangProblem } from '../../runtime/launch-problems';
+import { findOnPath, namesAFolder } from '../../runtime/lookup';
+import { handlerModule } from '../../runtime/project-handler';
+import { readHead, readShebang } from '../../runtime/shebang';
+import { remembered } from './examined-host';
+import { type Finding, findingOf } from './finding';
+
+/** What one capability resolves to on this host. A handler has no command, and no `cwd`. */
+export interface CapabilityCheck {
+  id: string;
+  ok: boolean;
+  resolvedCommand: string | null;
+  /** The target file, or the handler's module. */
+  targetPath: string | null;
+  targetSource: string | null;
+  cwd: string | null;
+}
+
+type Resolved = Partial<LaunchPlan>;
+
+const UNBOUND: Problem = {
+  code: 'policy_denied',
+  message: 'no execution root is bound, which the policy require_workspace_binding needs',
+  hint: 'add axf.workspace.json to the project root, or pass --execution-root',
+};
+
+export function checkCapabilities(
+  capabilities: readonly Capability[],
+  host: Host,
+): { checks: CapabilityCheck[]; findings: Finding[] } {
+  const resolveProcess = processResolver(host);
+  const findings: Finding[] = [];
+  const checks = capabilities.map((capability) => {
+    const { id, adapterType, policies } = capability;
+    const resolved =
+      adapterType === 'cli' ? resolveProcess(capability) : resolveHandler(capability, host);
+    const problems = [...(resolved.problems ?? [])];
+    if (host.executionRoot === null && policies.includes('require_workspace_binding'))
+      problems.push(UNBOUND);
+    // Nothing depends on a draft yet.
+    const severity = isReleased(capability) ? 'error' : 'warning';
+    for (const problem of problems) findings.push(findingOf(problem, severity, [id]));
+    const { resolvedCommand = null, targetPath = null, targetSource = null, cwd = null } = resolved;
+    return { id, ok: problems.length === 0, resolvedCommand, targetPath, targetSource, cwd };
+  });
+  return { checks, findings };
+}
+
+/** Capabilities mostly differ in their `args` alone, so they share environments and plans. */
+function processResolver(realHost: Host): (capability: Capability) => Resolved {
+  const host = { ...realHost, readHead: remembered(realHost.readHead ?? readHead) };
+  const environmentOf = remembered((target) => childEnvironment(JSON.parse(target), host));
+  const plans = new Map<string, Resolved>();
+  return (capability) => {
+    const { args: _, ...target } = capability.executionTarget;
+    const key = JSON.stringify([target, capability.origin.pack]);
+    const known = plans.get(key);
+    if (known) return known;
+    const env = environmentOf(JSON.stringify({ env: target.env, passEnv: target.passEnv }));
+    const plan = planLaunch(capability, host, env);
+    const problem = plan.resolvedCommand && scriptProblem(plan.resolvedCommand, host, env);
+    if (problem) plan.problems = [...(plan.problems ?? []), problem];
+    plans.set(key, plan);
+    return plan;
+  };
+}
+
+/** What is wrong with a script's `#!` line, which a run finds out only by failing. */
+function scriptProblem(file: string, host: Host, env: Environment): Problem | undefined {
+  if (host.platform === 'win32') return undefined;
+  if (host.readHead?.(file)?.startsWith('\uFEFF#!')) {
+    return {
+      code: 'launch_failed',
+      message: `a byte order mark comes before the #! line of ${file}, so the line is ignored`,
+      hint: 'save it as UTF-8 without a BOM',
+    };
+  }
+  const program = readShebang(file, host)?.viaEnv;
+  const isMissing = program && !namesAFolder(program, host) && !findOnPath(program, host, env);
+  return shebangProblem(file, host) ?? (isMissing ? missingInterpreter(program, file) : undefined);
+}
+
+function resolveHandler(capability: Capability, host: Host): Resolved {
+  if (capability.executionTarget.module === undefined) return {};
+  const targetPath = locate(host, handlerModule(capability));
+  const missing: Problem = {
+    code: 'target_not_found',
+    message: `the handler's module ${targetPath} does not exist`,
+    hint: 'build or restore the file, or correct `module`',
+  };
+  const problems = host.probe(targetPath) === 'missing' ? [missing] : [];
+  return { targetPath, targetSource: 'module', problems };
+}

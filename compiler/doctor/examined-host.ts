@@ -1,0 +1,34 @@
+import { realpathSync } from 'node:fs';
+import type { Host } from '../../runtime/host';
+
+export interface ExaminedHost extends Host {
+  /** Where a path leads through symlinks; the path itself when it leads nowhere. */
+  realPath(path: string): string;
+}
+
+/** A host that asks the system about each path once, however many capabilities share it. */
+export function examinedHost(host: Host): ExaminedHost {
+  return {
+    ...host,
+    // Each read of process.env is a call into Node.
+    env: { ...host.env },
+    probe: remembered(host.probe),
+    realPath: remembered(realPath),
+  };
+}
+
+export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const values = new Map<string, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as Value;
+  };
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
