@@ -3,27 +3,38 @@ import { syncBuiltinESMExports } from 'node:module';
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
+/** For each of the descriptors 0, 1 and 2, the one to use in its place. */
+export type Descriptors = readonly [stdin: number, stdout: number, stderr: number];
+
+const DESCRIPTOR_CALLS = [
+  'read',
+  'readSync',
+  'readFile',
+  'readFileSync',
+  'write',
+  'writeSync',
+  'writev',
+  'writevSync',
+  'writeFileSync',
+  'appendFileSync',
+];
+
 /**
- * From now on, what code in this thread sends to standard output goes to standard error. Node
- * cannot move the descriptor itself, so each way of reaching it is redirected. The stream's own
- * `write`, on its prototype, still reaches the real output.
+ * From now on, what code in this thread sends to standard output goes to standard error, or each
+ * standard descriptor is replaced as given. Node cannot move a descriptor itself, so each way of
+ * reaching it is redirected. The stream's own `write`, on its prototype, still reaches the real
+ * output.
  */
-export function divertStdout(): void {
+export function divertStdout(descriptors: Descriptors = [0, 2, 2]): void {
   process.stdout.write = process.stderr.write.bind(process.stderr) as typeof process.stdout.write;
-  for (const name of [
-    'write',
-    'writeSync',
-    'writev',
-    'writevSync',
-    'writeFileSync',
-    'appendFileSync',
-  ]) {
+  for (const name of DESCRIPTOR_CALLS) {
     rewriteArguments(process.getBuiltinModule('node:fs'), name, ([file, ...rest]) => [
-      file === 1 ? 2 : file,
+      typeof file === 'number' ? (descriptors[file] ?? file) : file,
       ...rest,
     ]);
   }
-  const divertChild = (args: unknown[]): unknown[] => args.map(withoutStdout);
+  const divertChild = (args: unknown[]): unknown[] =>
+    args.map((options) => withDescriptors(options, descriptors));
   rewriteArguments(ChildProcess.prototype, 'spawn', divertChild);
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     rewriteArguments(process.getBuiltinModule('node:child_process'), name, divertChild);
@@ -46,14 +57,18 @@ function rewriteArguments(
   );
 }
 
-function withoutStdout(options: unknown): unknown {
+function withDescriptors(options: unknown, descriptors: Descriptors): unknown {
   const { stdio } = (options ?? {}) as { stdio?: StdioOptions };
   if (stdio !== 'inherit' && !Array.isArray(stdio)) return options;
   const streams = stdio === 'inherit' ? [stdio, stdio, stdio] : stdio;
-  const isStdout = (stream: unknown, index: number): boolean =>
-    stream === 1 || stream === process.stdout || (stream === 'inherit' && index === 1);
+  const descriptorOf = (stream: unknown, index: number): number => {
+    if (typeof stream === 'number') return stream;
+    if (stream === 'inherit') return index;
+    if (typeof stream !== 'object' || stream === null) return -1;
+    return (['stdin', 'stdout', 'stderr'] as const).findIndex((name) => process[name] === stream);
+  };
   return {
     ...(options as object),
-    stdio: streams.map((stream, index) => (isStdout(stream, index) ? 2 : stream)),
+    stdio: streams.map((stream, index) => descriptors[descriptorOf(stream, index)] ?? stream),
   };
 }
