@@ -25,8 +25,9 @@ export function checkFiles(
       origin,
       executionTarget: { target, module, handler },
     } = capability;
-    const at = members.get(id)?.definition.declaration.at;
-    if (!at || origin.mount) continue;
+    const definition = members.get(id)?.definition;
+    if (!definition?.isTargetSound || origin.mount) continue;
+    const { at } = definition.declaration;
 
     if (target && target.fromEnv === undefined && target.relativeTo !== 'framework') {
       const name = posix.join(

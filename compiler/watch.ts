@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import fastGlob from 'fast-glob';
@@ -5,7 +6,13 @@ import { locate, probe } from '../runtime/host';
 import type { BuildOptions, BuildResult } from './build';
 import { CompileCache } from './cache';
 import { packFolder } from './load/discover';
-import { DEFAULT_INCLUDE, outDirOf, WORKSPACE_FILE } from './project/layout';
+import {
+  CATALOG_FILE,
+  DEFAULT_INCLUDE,
+  outDirOf,
+  PRIVATE_FOLDER,
+  WORKSPACE_FILE,
+} from './project/layout';
 import { readWorkspace } from './project/read-entry';
 
 /** An editor's save can be several events. */
@@ -36,9 +43,7 @@ export function watchProject(
       const key = JSON.stringify(scope);
       if (key === watching?.key) return;
       await watching?.watcher.close();
-      const watcher = startWatcher(options.projectRoot, scope)
-        .on('all', schedule)
-        .on('error', reject);
+      const watcher = startWatcher(options.projectRoot, scope, schedule).on('error', reject);
       watching = { key, watcher };
       await new Promise<void>((ready) => watcher.once('ready', ready));
     };
@@ -82,7 +87,11 @@ function scopeOf(projectRoot: string, handlers: string[]): Scope {
 }
 
 /** Watches from the root, down only the folders that lead to a source, so new ones are seen. */
-function startWatcher(projectRoot: string, { folders, files, output }: Scope): FSWatcher {
+function startWatcher(
+  projectRoot: string,
+  { folders, files, output }: Scope,
+  onChange: () => void,
+): FSWatcher {
   const isWithin = (path: string, folder: string): boolean =>
     join(path, sep).startsWith(join(folder, sep));
   const holdsSources = (path: string): boolean =>
@@ -92,15 +101,24 @@ function startWatcher(projectRoot: string, { folders, files, output }: Scope): F
         !/[\\/](node_modules|\.[^\\/]+)([\\/]|$)/.test(path.slice(folder.length)),
     );
   const outside = [...folders, ...files].filter((path) => !isWithin(path, projectRoot));
-  return watch([projectRoot, ...outside.map((path) => dirname(path))], {
+  const ignored = (given: string, stats?: Stats): boolean => {
+    const path = resolve(given);
+    if ([...folders, ...files].some((wanted) => isWithin(wanted, path))) return false;
+    const isOutput =
+      isWithin(path, join(output, PRIVATE_FOLDER)) || path === join(output, CATALOG_FILE);
+    return (
+      isOutput || !holdsSources(path) || (stats?.isFile() === true && !/\.jsonc?$/i.test(path))
+    );
+  };
+  const watcher = watch([projectRoot, ...outside.map((path) => dirname(path))], {
     ignoreInitial: true,
-    ignored(given, stats) {
-      const path = resolve(given);
-      if ([...folders, ...files].some((wanted) => isWithin(wanted, path))) return false;
-      const isOutput = isWithin(path, join(output, 'axf')) || path === join(output, 'catalog.json');
-      return (
-        isOutput || !holdsSources(path) || (stats?.isFile() === true && !/\.jsonc?$/i.test(path))
-      );
-    },
+    ignored,
   });
+  // chokidar drops a change that follows another within 50 ms; its raw events have them all.
+  watcher.on('raw', (_event, name, details) => {
+    const { watchedPath } = details as { watchedPath: string };
+    const isWatchedFile = probe(watchedPath) !== 'directory';
+    if (isWatchedFile || (/\.jsonc?$/i.test(name) && !ignored(join(watchedPath, name)))) onChange();
+  });
+  return watcher.on('all', onChange);
 }

@@ -9,7 +9,6 @@ export declare const byId: ById;
 export declare function createCapabilities(options?: CapabilitiesOptions): Capabilities;
 /** The type of the function behind a capability's `module` and `handler`. */
 export type Handler<Id extends keyof Handlers> = Handlers[Id];
-type NoArgs = { [key: string]: never };
 
 export interface Capabilities {
   readonly echo: {
@@ -36,7 +35,7 @@ export interface Capabilities {
        *
        * Side effects: read.
        */
-      readonly lint: Wrapper<NoArgs, string>;
+      readonly lint: Wrapper<Workspace_Check_Lint$Args, string>;
       /**
        * Run the test suite, after rebuilding dist/ if it is old
        *
@@ -48,7 +47,7 @@ export interface Capabilities {
        *
        * Side effects: read.
        */
-      readonly types: Wrapper<NoArgs, string>;
+      readonly types: Wrapper<Workspace_Check_Types$Args, string>;
     };
   readonly repo: {
       /**
@@ -62,7 +61,7 @@ export interface Capabilities {
        *
        * Side effects: read.
        */
-      readonly status: Wrapper<NoArgs, string>;
+      readonly status: Wrapper<Workspace_Repo_Status$Args, string>;
     };
 }
 
@@ -84,7 +83,7 @@ export interface ById {
    *
    * Side effects: read.
    */
-  readonly "workspace.check.lint": Wrapper<NoArgs, string>;
+  readonly "workspace.check.lint": Wrapper<Workspace_Check_Lint$Args, string>;
   /**
    * Run the test suite, after rebuilding dist/ if it is old
    *
@@ -96,7 +95,7 @@ export interface ById {
    *
    * Side effects: read.
    */
-  readonly "workspace.check.types": Wrapper<NoArgs, string>;
+  readonly "workspace.check.types": Wrapper<Workspace_Check_Types$Args, string>;
   /**
    * Show recent commits, one a line
    *
@@ -108,7 +107,7 @@ export interface ById {
    *
    * Side effects: read.
    */
-  readonly "workspace.repo.status": Wrapper<NoArgs, string>;
+  readonly "workspace.repo.status": Wrapper<Workspace_Repo_Status$Args, string>;
 }
 
 export interface Handlers {
@@ -122,10 +121,12 @@ export type Toolspace_Toy_Echo_Say$Args = {
     /** The text to print */
     message: string
   };
+export type Workspace_Check_Lint$Args = { [key: string]: never };
 export type Workspace_Check_Tests$Args = {
     /** Only test files whose path holds this text */
     filter?: string
   };
+export type Workspace_Check_Types$Args = { [key: string]: never };
 export type Workspace_Repo_Log$Args = {
     /**
      * How many commits
@@ -137,3 +138,4 @@ export type Workspace_Repo_Log$Args = {
     /** Only commits that touch these files */
     paths?: string[]
   };
+export type Workspace_Repo_Status$Args = { [key: string]: never };

@@ -8,22 +8,22 @@ const build = {
     load: loader.load,
     paths: {
       "echo": {
-        "say": "global.echo.say"
+        "say": "global.echo.say",
       },
       "toy": {
         "echo": {
-          "say": "toolspace.toy.echo.say"
-        }
+          "say": "toolspace.toy.echo.say",
+        },
       },
       "check": {
         "lint": "workspace.check.lint",
         "tests": "workspace.check.tests",
-        "types": "workspace.check.types"
+        "types": "workspace.check.types",
       },
       "repo": {
         "log": "workspace.repo.log",
-        "status": "workspace.repo.status"
-      }
+        "status": "workspace.repo.status",
+      },
     },
     pathless: []
   };

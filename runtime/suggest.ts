@@ -8,7 +8,7 @@ export function closest(typed: string, candidates: Iterable<string>): string | u
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - wanted.length) >= bestDistance) continue;
     const edits = distance(wanted, candidate.toLowerCase());
-    if (edits < bestDistance && edits < Math.max(wanted.length, candidate.length)) {
+    if (edits < bestDistance && edits * 2 <= Math.max(wanted.length, candidate.length)) {
       best = candidate;
       bestDistance = edits;
     }

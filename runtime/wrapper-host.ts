@@ -4,15 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { CapabilitiesOptions } from './api';
 import { CapabilityError } from './errors';
 import { currentHost, type Host, probe } from './host';
-
-/** Where a generated index.mjs is now, and where it was built. */
-export interface Placement {
-  /** Its `import.meta.url`, which a CommonJS bundle leaves undefined. */
-  url: string | undefined;
-  outDir: string;
-  /** The project had an axf.workspace.json. */
-  marked: boolean;
-}
+import type { Placement } from './wrappers';
 
 /** Returns the host of each call. A wrong root fails the call, never the import. */
 export function wrapperHost(placement: Placement, options: CapabilitiesOptions): () => Host {

@@ -5,11 +5,20 @@ import { ambiguousPath, toError, toFailure } from './errors';
 import { lowestCeiling } from './gates';
 import { failureOf, type InvokeOptions, invoke } from './invoke';
 import { describeLaunch, prepareCall } from './prepare';
-import { forgetCachedFile, type Placement, wrapperHost } from './wrapper-host';
+import { forgetCachedFile, wrapperHost } from './wrapper-host';
 
 /** A leaf is the ID that has the path, or the IDs that contend for it. */
 export interface PathTree {
   [name: string]: PathTree | string | string[];
+}
+
+/** Where a generated index.mjs is now, and where it was built. */
+export interface Placement {
+  /** Its `import.meta.url`, which a CommonJS bundle leaves undefined. */
+  url: string | undefined;
+  outDir: string;
+  /** The project had an axf.workspace.json. */
+  marked: boolean;
 }
 
 /** What a generated index.mjs says about its build. */

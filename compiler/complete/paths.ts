@@ -1,27 +1,30 @@
 import { join } from 'node:path';
+import { SCOPES } from '../../runtime/catalog';
 import { readText } from '../../runtime/host';
 import { PATHS_FILE } from '../project/layout';
 
-/** The ways to go on from a partly typed path. It reads only the lines of the index that match. */
+/** The ways to go on from a partly typed path: the next word of each ID that fits. */
 export function completePath(
   outFolder: string,
   before: string[],
   typed: string,
   withDrafts: boolean,
 ): string[] {
+  const path = [...before, typed].join('.');
+  if (!/^[a-z\d.-]*$/.test(path)) return [];
   const index = readText(join(outFolder, PATHS_FILE)) ?? '';
-  const dotted = typed.slice(0, typed.lastIndexOf('.') + 1);
-  const parent = `${[...before, ...dotted.split('.')].filter(Boolean).join('.') || '.'} `;
-  const prefix = `\n${parent}${typed.slice(dotted.length)}`;
-  const words: string[] = [];
-  for (let start = index.indexOf(prefix); start !== -1 && index.startsWith(prefix, start); ) {
-    const end = index.indexOf('\n', start + 1);
-    const [word, draft] = index
-      .slice(start + 1 + parent.length, end)
-      .trimEnd()
-      .split(' ');
-    if (withDrafts || !draft) words.push(dotted + word);
-    start = end;
-  }
-  return words;
+  const state = withDrafts ? '[+-]' : '\\+';
+  const start = path.replaceAll('.', '\\.');
+  const isFullId = SCOPES.some((scope) => path.startsWith(`${scope}.`));
+  const nextWords = (prefix: string, marks: string): string[] => {
+    // One match swallows a whole group, so the work follows the number of words and not of IDs.
+    const group = new RegExp(
+      `\\n(${prefix}([^. \\n]*))(?:\\.[^ ]*)? ${marks}(?=\\s)(?:\\r?\\n\\1\\.[^\\n]*)*`,
+      'g',
+    );
+    return Array.from(index.matchAll(group), (match) => typed + match[2]);
+  };
+  if (isFullId) return nextWords(start, `${state}=?`);
+  const pathless = index.includes('=') ? nextWords(start, `${state}=`) : [];
+  return [...nextWords(`[a-z]+\\.${start}`, state), ...pathless].sort();
 }

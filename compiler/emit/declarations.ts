@@ -71,7 +71,6 @@ export function emitDeclarations(typed: TypedCapability[], paths: PathTree): str
       typeParameters: [{ name: 'Id', constraint: 'keyof Handlers' }],
       type: 'Handlers[Id]',
     },
-    { kind: StructureKind.TypeAlias, name: 'NoArgs', type: '{ [key: string]: never }' },
     exportedInterface(
       'Capabilities',
       Object.keys(paths).flatMap((name) => pathProperty(name, paths, byId)),

@@ -1,4 +1,9 @@
-import { FORMAT_VERSION, isReleased } from '../../runtime/catalog';
+import {
+  type Capability,
+  type Fingerprints,
+  FORMAT_VERSION,
+  isReleased,
+} from '../../runtime/catalog';
 import { seal } from '../../runtime/entry';
 import type { CompileCache } from '../cache';
 import {
@@ -8,6 +13,7 @@ import {
   LOADER_FILE,
   PATHS_FILE,
   SOURCES_FILE,
+  WORKSPACE_FILE,
   WRAPPERS_FILE,
 } from '../project/layout';
 import type { SourcesFile } from '../project/read-catalog';
@@ -44,10 +50,25 @@ export async function emitFiles(
   const sources: SourcesFile = {
     generatedBy: 'axf',
     formatVersion: FORMAT_VERSION,
-    sources: fingerprints,
+    sources: inCatalogOrder(fingerprints, capabilities),
   };
   files.set(SOURCES_FILE, readableJson(sources));
   return files;
+}
+
+/**
+ * Changes that are apart in the catalog then are apart here too, so branches merge. The workspace
+ * file, which is always listed, is the last line: the one without a comma.
+ */
+function inCatalogOrder(fingerprints: Fingerprints, capabilities: Capability[]): Fingerprints {
+  const names = new Set([
+    ...capabilities.map(({ origin }) => origin.mount ?? origin.manifest),
+    ...Object.keys(fingerprints).sort(),
+  ]);
+  names.delete(WORKSPACE_FILE);
+  return Object.fromEntries(
+    [...names, WORKSPACE_FILE].map((name) => [name, fingerprints[name] ?? null]),
+  );
 }
 
 function readableJson(value: unknown): string {

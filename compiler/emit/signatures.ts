@@ -41,9 +41,7 @@ export async function typeCapability(
   };
   const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(capability);
   if (isReleased(capability)) {
-    const takesNothing =
-      Object.keys(propertiesOf(argsSchema)).length === 0 && !capability.takesUndeclared;
-    const args = takesNothing ? 'NoArgs' : await alias(argsSchema, 'Args');
+    const args = await alias(argsSchema, 'Args');
     typed.wrapper = `Wrapper<${args}, ${data}${adapterType === 'internal' ? ', null' : ''}>`;
   }
   if (hasHandler) {

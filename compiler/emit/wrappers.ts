@@ -24,8 +24,8 @@ export function emitWrappers(
     outDir: JSON.stringify(outDir),
     marked: `${marked}`,
     load: 'loader.load',
-    paths: JSON.stringify(paths, null, 2),
-    pathless: JSON.stringify(pathless, null, 2),
+    paths: literal(paths),
+    pathless: literal(pathless),
   });
   const constant = {
     kind: StructureKind.VariableStatement,
@@ -58,6 +58,11 @@ export function emitWrappers(
       statements: 'return loader.runtime.createWrappers(build, options).capabilities;',
     },
   ]);
+}
+
+/** With trailing commas, so that adding a line changes no other and branches merge. */
+function literal(value: object): string {
+  return JSON.stringify(value, null, 2).replace(/(?<![,{[])\n/g, ',\n');
 }
 
 /** `require` is the one way to load on first use, at once, in a form that bundlers follow. */

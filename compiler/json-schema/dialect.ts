@@ -59,7 +59,9 @@ export function keywordsThatCount(
         keyword.length < 4 || /^(x-|example$|id$)/.test(keyword)
           ? undefined
           : closest(keyword, KNOWN);
-      if (meant) ignore(keyword, 'is not a JSON Schema keyword', `did you mean \`${meant}\`?`);
+      // A slip rarely has the first letter wrong; a vendor's prefix does.
+      if (meant?.[0] === keyword[0]?.toLowerCase())
+        ignore(keyword, 'is not a JSON Schema keyword', `did you mean \`${meant}\`?`);
     } else if (dialect === 'draft-07' && ONLY_2020.includes(keyword)) {
       ignore(keyword, 'is not part of draft-07', 'remove `$schema` to use 2020-12');
     } else if (

@@ -81,6 +81,8 @@ export function parseSource(source: SourceFile, report: Report): Json | undefine
           key = name;
           if (name === '__proto__')
             complain('invalid-value', offset, length, '`__proto__` cannot be a key');
+          if (!name.isWellFormed())
+            complain('invalid-value', offset, length, 'this key holds half of a surrogate pair');
           if (Object.hasOwn(open.at(-1) as JsonObject, name)) {
             complain('duplicate-key', offset, length, `\`${name}\` is given twice`);
           }

@@ -10,7 +10,7 @@ export const DECLARATIONS_FILE = 'index.d.mts';
 /** Holds the files that only axf reads. */
 export const PRIVATE_FOLDER = 'axf';
 export const LOADER_FILE = 'axf/load.cjs';
-/** The words that can follow each word of a path, for shell completion. */
+/** Every ID and little else, for shell completion. */
 export const PATHS_FILE = 'axf/paths.txt';
 /** The fingerprint of every source. It is written last, so it also says that a build finished. */
 export const SOURCES_FILE = 'axf/sources.json';

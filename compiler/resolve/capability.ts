@@ -1,13 +1,13 @@
 import type { JsonObject } from '../../runtime/api';
-import type { Capability, Origin, Parameter, Policy, Scope, Shape } from '../../runtime/catalog';
+import type { Capability, Origin, Parameter, Policy, Shape } from '../../runtime/catalog';
 import { callerSchema, NO_ARGUMENTS } from '../json-schema/args-schema';
 import { shapeOf } from '../json-schema/shape';
-import type { Schema } from '../json-schema/walk';
+import { propertiesOf, type Schema } from '../json-schema/walk';
 import type { Report } from '../report';
 import { type Default, type Signature, withDefaults } from './defaults';
 import type { Member } from './mounts';
 import { checkConflicts } from './parameters';
-import type { PathClaim } from './paths';
+import { type PathClaim, scopeOf } from './paths';
 import { toolspaceOf } from './policies';
 import { withoutExtensions } from './target';
 
@@ -36,7 +36,7 @@ export function assembleCapability(
   const modes = manifest.outputModes ?? [manifest.outputSchema ? 'json' : 'text'];
   return {
     id,
-    scope: id.slice(0, id.indexOf('.')) as Scope,
+    scope: scopeOf(id),
     toolspace: toolspaceOf(id),
     ...claim,
     summary: manifest.summary?.trim() ?? '',
@@ -84,8 +84,10 @@ function resolveCallerSide(
   const isLocked = Object.keys(fixed).length > 0;
   const parameters = withDefaults(declaration, signature, layers, fixed).map(
     (parameter): Parameter => {
-      const isTaken =
-        Object.hasOwn(fixed, parameter.name) || (isLocked && parameter.delivery.as === 'rest');
+      const isFreeForm =
+        parameter.delivery.as === 'rest' ||
+        !Object.hasOwn(propertiesOf(signature.schema), parameter.name);
+      const isTaken = Object.hasOwn(fixed, parameter.name) || (isLocked && isFreeForm);
       return isTaken && parameter.access === 'caller'
         ? { ...parameter, access: 'fixed' }
         : parameter;

@@ -17,6 +17,7 @@ import { resolveTarget } from './target';
 export interface Definition {
   declaration: Declaration;
   target: ExecutionTarget;
+  isTargetSound: boolean;
   /** Absent when a reported error hides which arguments it takes. */
   signature?: Signature;
   defaults: [string, Default][];
@@ -43,14 +44,16 @@ export function define(
       `\`${manifest.id}\` is ${manifest.lifecycleState}, so its side effects must be known`,
     );
   }
+  const reported = report.diagnostics.length;
   const target = resolveTarget(declaration, report);
+  const isTargetSound = report.diagnostics.length === reported;
   const signature = signatureOf(declaration, target, cache, report);
   const defaults = signature ? declaredDefaults(declaration, signature, report) : [];
   const atOutput = below(at, 'outputSchema');
   const outputSchema =
     manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
   const output = outputSchema && compiled(outputSchema, atOutput, cache, report);
-  return hasId ? { declaration, target, signature, defaults, output } : undefined;
+  return hasId ? { declaration, target, isTargetSound, signature, defaults, output } : undefined;
 }
 
 function checkIdentity(

@@ -1,4 +1,4 @@
-import { type Capability, SCOPES } from '../../runtime/catalog';
+import { type Capability, SCOPES, type Scope } from '../../runtime/catalog';
 import { didYouMean } from '../../runtime/suggest';
 import { joinWords, quoted } from '../../runtime/text';
 import { compareText } from '../diagnostic';
@@ -6,6 +6,10 @@ import type { Locator, Report } from '../report';
 import { camelCase, type Named, prefixesOf } from './ids';
 
 export type PathClaim = Pick<Capability, 'path' | 'rivals'>;
+
+export function scopeOf(id: string): Scope {
+  return id.slice(0, id.indexOf('.')) as Scope;
+}
 
 export function shortPathOf(id: string): string {
   return id.slice(id.indexOf('.') + 1);
@@ -41,7 +45,8 @@ export function assignPaths(
   for (const [path, ids] of byPath) {
     const contenders = [path, ...prefixesOf(path)].flatMap((prefix) => byPath.get(prefix) ?? []);
     for (const id of ids) {
-      for (const other of contenders.filter((contender) => contender !== id)) {
+      // Within one scope such a clash is an error about the IDs themselves.
+      for (const other of contenders.filter((contender) => scopeOf(contender) !== scopeOf(id))) {
         oppose(id, other);
         oppose(other, id);
       }
