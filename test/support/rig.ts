@@ -36,7 +36,7 @@ export function test(name, body, { skip = false, timeoutMs = 120_000 } = {}) {
     const late = new Promise((_, reject) => {
       timer = setTimeout(() => reject(new Error(`timed out after ${timeoutMs} ms`)), timeoutMs);
     });
-    await Promise.race([body(), late]).finally(() => clearTimeout(timer));
+    await Promise.race([Promise.resolve().then(body), late]).finally(() => clearTimeout(timer));
   });
 }
 
