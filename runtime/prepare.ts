@@ -73,8 +73,11 @@ function checkWords(plan: LaunchPlan, words: Word[], host: Host): void {
   if (plan.launchStrategy === 'cmd-shim') {
     windows().checkBatchWords(plan.resolvedCommand as string, words, host);
   }
-  if (/(^|[\\/])(pwsh|powershell)(-preview)?(\.exe)?$/i.test(plan.requestedCommand)) {
-    (require('./powershell') as typeof import('./powershell')).checkFileWords(words);
+  if (/((^|[\\/])(pwsh|powershell)(-preview)?(\.exe)?|\.ps1)$/i.test(plan.requestedCommand)) {
+    (require('./powershell') as typeof import('./powershell')).checkFileWords(
+      words,
+      plan.requestedCommand,
+    );
   }
 }
 

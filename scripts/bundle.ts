@@ -63,6 +63,21 @@ const withoutPrettier: Plugin = {
   },
 };
 
+/**
+ * The MCP SDK loads its own copy of Ajv at start-up, a third of its size, for `elicitInput` and
+ * its high-level server. axf uses neither.
+ */
+const withoutSdkValidator: Plugin = {
+  name: 'without-sdk-validator',
+  setup(bundler) {
+    const filter = /^@modelcontextprotocol\/server\/_shims$/;
+    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'sdk-shims' }));
+    bundler.onLoad({ filter, namespace: 'sdk-shims' }, () => ({
+      contents: 'export const { process } = globalThis; export class DefaultJsonSchemaValidator {}',
+    }));
+  },
+};
+
 /** A user's ES module bundle has no `require` for Node's own modules; this works everywhere. */
 function withBuiltinLookups(code: string): string {
   return code.replace(
@@ -85,7 +100,7 @@ async function bundle(): Promise<Metafile> {
     external: EXTERNAL,
     minify: true,
     legalComments: 'none',
-    plugins: [splitAtRequire, withoutPrettier],
+    plugins: [splitAtRequire, withoutPrettier, withoutSdkValidator],
     metafile: true,
     write: false,
     logLevel: 'warning',

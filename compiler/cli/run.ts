@@ -45,7 +45,10 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
       const plan = describeLaunch(capability, prepareCall(entry, args, invokeOptions));
       return results().printDryRun(capability, plan, options.has('json'));
     }
+    // The command may remove axf's own files, as `npm ci` does; one that takes that long can spare this.
+    const preload = setTimeout(results, 30);
     outcome = await invoke(entry, args, invokeOptions);
+    clearTimeout(preload);
   } catch (error) {
     if (options.has('help')) return help(capability);
     outcome = failureOf(error, capability, args);

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, posix, resolve, sep } from 'node:path';
+import { dirname, join, posix, resolve, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import { locate, probe } from '../../runtime/host';
 import { compareText } from '../diagnostic';
@@ -57,10 +57,18 @@ function globOnce(root: string, patterns: string[], ignore: string[]): string[] 
     fs: { readdirSync: listFolder as unknown as fastGlob.FileSystemAdapter['readdirSync'] },
   });
   const byRealPath = new Map<string, string>();
+  // Paths are worked out once a folder: once a file, it was most of the time of `axf list`.
+  const folders = new Map<string, { realFolder: string; isDirect: boolean }>();
   for (const name of names.sort(compareText)) {
-    const realPath = join(real(resolve(root, dirname(name))), basename(name));
-    if (!byRealPath.has(realPath) || realPath === join(real(root), name))
-      byRealPath.set(realPath, name);
+    const folder = name.slice(0, name.lastIndexOf('/') + 1);
+    let known = folders.get(folder);
+    if (!known) {
+      const realFolder = real(resolve(root, folder));
+      known = { realFolder, isDirect: realFolder === resolve(real(root), folder) };
+      folders.set(folder, known);
+    }
+    const realPath = known.realFolder + sep + name.slice(folder.length);
+    if (known.isDirect || !byRealPath.has(realPath)) byRealPath.set(realPath, name);
   }
   return [...byRealPath.values()];
 }

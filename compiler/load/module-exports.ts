@@ -11,6 +11,8 @@ export function exportedFunctions(path: string): string[] | undefined {
       allowJs: true,
       types: [],
       module: ts.ModuleKind.Preserve,
+      // Otherwise a CommonJS file that ends in .js is read as a script, with no exports.
+      moduleDetection: ts.ModuleDetectionKind.Force,
       maxNodeModuleJsDepth: 0,
     },
   });

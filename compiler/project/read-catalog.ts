@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Capability, Catalog, Fingerprints } from '../../runtime/catalog';
-import { deepFreeze, readGenerated, unusableCatalog } from '../../runtime/entry';
+import { readGenerated, unusableCatalog } from '../../runtime/entry';
 import { CapabilityError } from '../../runtime/errors';
 import { isObject } from '../../runtime/json-value';
 import { findByPath } from '../command-line/find-by-path';
-import { discoverSources } from '../load/discover';
-import { diskTree } from '../load/file-tree';
 import { CATALOG_FILE, entryFile, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from './layout';
 import { checkFresh, readJson, readWorkspace, staleCatalog } from './read-entry';
 
@@ -38,7 +36,7 @@ export function readCatalogAsBuilt(projectRoot: string): Capability[] {
     isObject(capabilities) &&
     Object.entries(capabilities).every(([id, one]) => one?.id === id && one.parameters);
   if (!isWhole) throw unusableCatalog(`${name} is damaged`);
-  return deepFreeze(Object.values(capabilities as Catalog['capabilities']));
+  return Object.values(capabilities as Catalog['capabilities']);
 }
 
 export function checkAllFresh(projectRoot: string): void {
@@ -50,6 +48,9 @@ export function checkAllFresh(projectRoot: string): void {
   if (!isObject(sources) || !(WORKSPACE_FILE in sources))
     throw unusableCatalog(`${name} is damaged`);
   checkFresh(projectRoot, sources);
+  // fast-glob is most of this file's weight, and the MCP server never gets here.
+  const { discoverSources } = require('../load/discover') as typeof import('../load/discover');
+  const { diskTree } = require('../load/file-tree') as typeof import('../load/file-tree');
   const added = discoverSources(diskTree(projectRoot), workspace).find(
     (source) => !Object.hasOwn(sources, source.name),
   );

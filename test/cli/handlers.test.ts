@@ -133,6 +133,8 @@ test('the build finds exports of every form without running the module', async (
       true,
     ],
     'assigned.cjs': ['exports.run = () => 1;', true],
+    'assigned.js': ['module.exports.run = () => 1;', true],
+    'object.js': ['module.exports = { run: async () => 1 };', true],
     'object.cjs': ['function run() {} module.exports = { run };', true],
     'compiled.cjs': ['Object.defineProperty(exports, "run", { get: () => () => 1 });', true],
     'typed.ts': ['export const run = (a: number): number => a;', true],
