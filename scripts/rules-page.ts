@@ -1,4 +1,4 @@
-// Writes docs/rules.md from the gate's table of rules.
+// Writes docs/rules.md from the gate's table of rules. `npm run format` then pads its tables.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rulesPage } from '../compiler/gate/rules-page';

@@ -1,5 +1,6 @@
 // Sources that a commit does not hold: installed packs, submodules, and folders linked from elsewhere.
 import { dirname, join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../../runtime/catalog';
 import { fingerprint, plainText } from '../../../runtime/fingerprint';
 import { readText } from '../../../runtime/host';
@@ -34,7 +35,11 @@ export function outsideFolders(commit: Commit, { workspace, files }: Sources): s
 }
 
 /** The catalog in the commit, which remembers them, if it was built from the commit's sources. */
-export function committedCatalog(commit: Commit, sources: Sources): Catalog | undefined {
+export function committedCatalog(
+  commit: Commit,
+  sources: Sources,
+  outside: string[],
+): Catalog | undefined {
   const generated = (name: string): string =>
     `${commit.read(`${outDirOf(sources.workspace)}/${name}`) ?? ''}`;
   let recorded: SourcesFile['sources'] | undefined;
@@ -43,9 +48,16 @@ export function committedCatalog(commit: Commit, sources: Sources): Catalog | un
   } catch {
     return undefined;
   }
-  const isFresh = [...sources.files, sources.workspaceSource ?? []]
+  const isInside = ([name]: [string, unknown]): boolean =>
+    !outside.some((folder) => name.startsWith(`${folder}/`));
+  const actual = [...sources.files, sources.workspaceSource ?? []]
     .flat()
-    .every(({ name, text }) => commit.isOutside(name) || recorded?.[name] === fingerprint(text));
+    .map(({ name, text }): [string, string] => [name, fingerprint(text)]);
+  const built = Object.entries(recorded ?? {}).filter(([, print]) => print !== null);
+  const isFresh = isDeepStrictEqual(
+    new Map(built.filter(isInside)),
+    new Map(actual.filter(isInside)),
+  );
   const catalog = isFresh ? parseCatalog(generated(CATALOG_FILE)) : undefined;
   return typeof catalog === 'object' ? catalog : undefined;
 }

@@ -66,7 +66,7 @@ function fromCommit(ref: string, projectRoot: string, cache: CompileCache): Base
   const sources = loadSources(commitTree(commit));
   const base = { commit, gate: sources.workspace.gate ?? {} };
   const outside = outsideFolders(commit, sources);
-  const committed = outside.length > 0 && committedCatalog(commit, sources);
+  const committed = outside.length > 0 && committedCatalog(commit, sources, outside);
   if (committed) return { ...base, catalog: committed, brokenFiles: [], findings: [] };
 
   const { catalog, diagnostics } = resolveCatalog(sources, cache);

@@ -5,7 +5,7 @@ import { own } from '../../../runtime/json-value';
 import { joinWords, quoted } from '../../../runtime/text';
 import { fromTo, shown } from '../finding';
 import type { RuleId } from '../rules';
-import { differs, type Pair } from './pair';
+import { describeChange, differs, type Pair } from './pair';
 
 const TARGET_RULES: Record<Exclude<keyof ExecutionTarget, 'env'>, RuleId> = {
   command: 'target-changed',
@@ -28,10 +28,12 @@ export function compareLaunch(pair: Pair): void {
   // The values stay out of the message, which may be posted where the manifests are not.
   for (const name of Object.keys({ ...from.env, ...to.env })) {
     const [was, is] = [own(from.env, name), own(to.env, name)];
-    const change =
-      was === undefined ? 'is new' : is === undefined ? 'is gone' : 'has another value';
     if (was !== is)
-      note('env-changed', ['executionTarget', 'env', name], `the variable \`${name}\` ${change}`);
+      note(
+        'env-changed',
+        ['executionTarget', 'env', name],
+        `the variable \`${name}\` ${describeChange(was, is)}`,
+      );
   }
   if (before.timeoutMs !== after.timeoutMs) {
     const isShorter = (after.timeoutMs ?? Infinity) < (before.timeoutMs ?? Infinity);

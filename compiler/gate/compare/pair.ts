@@ -23,3 +23,9 @@ export function missingFrom<Item>(list: readonly Item[], items: readonly Item[])
 export function describeValue(path: readonly string[]): string {
   return `\`${path.join('.').replaceAll('.[', '[')}\``;
 }
+
+/** What became of something whose two contents differ. */
+export function describeChange(before: string | undefined, after: string | undefined): string {
+  if (before === undefined) return 'is new';
+  return after === undefined ? 'is gone' : 'has changed';
+}

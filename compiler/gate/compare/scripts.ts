@@ -15,8 +15,12 @@ import type { Commit } from '../base/commit';
 import { type Finding, finding } from '../finding';
 import type { RuleId } from '../rules';
 import { placeIn } from './catalogs';
+import { describeChange } from './pair';
+import { compareTasks } from './tasks';
 
 const SCRIPT_NAME = /^[^\s-][^\n*]*\.([cm]?[jt]sx?|(ba|z|fi)?sh|py|rb|pl|php|lua|go|ps1|cmd|bat)$/i;
+
+type ReadContent = (name: string) => string | undefined;
 
 interface Script {
   id: string;
@@ -66,17 +70,26 @@ export function compareScripts(
         `\`${after}\` is not in git, so its content was not compared`,
       );
     } else if (from !== to) {
-      const change = from === undefined ? 'is new' : to === undefined ? 'is gone' : 'has changed';
-      note('script-changed', id, 'executionTarget', `the script \`${after}\` ${change}`);
+      note(
+        'script-changed',
+        id,
+        'executionTarget',
+        `the script \`${after}\` ${describeChange(from, to)}`,
+      );
     }
   }
-  return findings;
+  return findings.concat(compareTasks(pairs, asUtf8(readOld), asUtf8(readNew), head));
+}
+
+function asUtf8(read: ReadContent): ReadContent {
+  return (name) => {
+    const content = read(name);
+    return content && Buffer.from(content, 'latin1').toString();
+  };
 }
 
 /** Reads each file once, byte for byte but for what a checkout varies: a BOM and line ends. */
-function contentReader(
-  read: (name: string) => Buffer | undefined,
-): (name: string) => string | undefined {
+function contentReader(read: (name: string) => Buffer | undefined): ReadContent {
   const contents = new Map<string, string | undefined>();
   return (name) => {
     if (!contents.has(name))

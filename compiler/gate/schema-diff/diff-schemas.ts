@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../runtime/api';
-import type { Schema } from '../../json-schema/walk';
+import { isObject } from '../../../runtime/json-value';
+import { referenced, type Schema } from '../../json-schema/walk';
 import {
   branchesOf,
   compareCombinators,
@@ -10,7 +11,7 @@ import {
 import type { Comparison, SchemaChange } from './change';
 import { compareArrays, compareObjects } from './containers';
 import { isEquivalent } from './equivalent';
-import { flatten, typesOf } from './node';
+import { flatten, rulesOf, typesOf } from './node';
 import { compareFormats, compareNumbers, compareStrings, compareTypes } from './values';
 
 /** Definitions that share definitions can reach one place in exponentially many ways. */
@@ -23,7 +24,8 @@ export function diffSchemas(beforeRoot: JsonObject, afterRoot: JsonObject): Sche
   const open: [Schema, Schema][] = [];
   let steps = 0;
 
-  const diffAt = (path: string[], from: Schema = true, to: Schema = true): SchemaChange[] => {
+  const diffAt = (path: string[], earlier: Schema = true, later: Schema = true): SchemaChange[] => {
+    const [from, to] = [behind(earlier, beforeRoot), behind(later, afterRoot)];
     // A recursive schema comes back to a pair whose changes are being listed already.
     if (open.some(([a, b]) => a === from && b === to) || isEquivalent(from, to, roots)) return [];
     if (++steps > MOST_STEPS || open.length > DEEPEST)
@@ -48,6 +50,12 @@ export function diffSchemas(beforeRoot: JsonObject, afterRoot: JsonObject): Sche
   };
   const changes = diffAt([], beforeRoot, afterRoot);
   return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()];
+}
+
+/** What a bare reference stands for. */
+function behind(schema: Schema, root: JsonObject): Schema {
+  const isBare = isObject(schema) && Object.keys(rulesOf(schema)).join() === '$ref';
+  return isBare ? behind(referenced(schema, root) ?? true, root) : schema;
 }
 
 function compareRules(comparison: Comparison): void {
