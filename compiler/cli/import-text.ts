@@ -1,3 +1,4 @@
+import { SIDE_EFFECTS } from '../../runtime/catalog';
 import { joinWords, oneLine, quoted } from '../../runtime/text';
 import type { ImportReport } from '../import/import-tasks';
 import type { ImportedFrom } from '../import/task';
@@ -63,8 +64,10 @@ export function importAdvice({ added }: ImportReport): string {
   if (added.length === 0) return '';
   return nextSteps([
     [trial(path), 'Try a draft'],
-    ['axf build', 'After you set its sideEffects in the module file'],
-    [`axf promote ${path}`, 'Move it towards active'],
+    [
+      `axf promote ${path} --to active --side-effects <level>`,
+      `Release it, as ${joinWords(SIDE_EFFECTS.slice(0, -1), 'or')}`,
+    ],
   ]);
 }
 

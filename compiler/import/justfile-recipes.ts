@@ -10,7 +10,7 @@ import {
 } from './justfile-syntax';
 import { type Files, firstPresent, UnreadableFile } from './task';
 
-export const JUSTFILE_NAMES = ['justfile', 'Justfile', 'JUSTFILE', '.justfile', '.Justfile'];
+const JUSTFILE_NAMES = ['justfile', 'Justfile', 'JUSTFILE', '.justfile', '.Justfile'];
 
 export interface RecipeParameter {
   name: string;
@@ -83,14 +83,19 @@ function withImports(files: Files, file: string, seen: Set<string>): Located[] {
   const imported = own
     .filter((statement) => isDirective(statement, 'import'))
     .flatMap((statement) => {
-      const source = referredFile(files, statement, [literalOf(statement.tokens.at(-1)) ?? '~']);
+      const source = referredFile(files, statement, [pathIn(statement)]);
       return source ? withImports(files, source, seen) : [];
     });
   return [...imported, ...own];
 }
 
+/** A path that just expands, such as x'$HOME/a', counts as one outside the project. */
+function pathIn({ tokens }: Statement): string {
+  return literalOf(tokens.at(-1)) ?? '~';
+}
+
 function moduleFile(files: Files, statement: Located, name: string): string | undefined {
-  const path = literalOf(statement.tokens.at(-1));
+  const path = isName(statement.tokens.at(-1)) ? undefined : pathIn(statement);
   const inFolder = ['mod.just', ...JUSTFILE_NAMES].map((base) => `${path ?? name}/${base}`);
   return referredFile(files, statement, [path ?? `${name}.just`, ...inFolder]);
 }

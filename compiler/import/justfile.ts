@@ -1,20 +1,13 @@
 import { justParameters } from './justfile-parameters';
-import {
-  attribute,
-  JUSTFILE_NAMES,
-  type Recipe,
-  type Recipes,
-  readRecipes,
-} from './justfile-recipes';
+import { attribute, type Recipe, type Recipes, readRecipes } from './justfile-recipes';
 import { literalOf, type Statement } from './justfile-syntax';
-import { type Format, firstPresent, reachable, type Task } from './task';
+import { type Format, reachable, type Task } from './task';
 
 export const justfile: Format = {
   runners: ['just'],
   read(files, given) {
     // Listed first, since a file system that ignores case would answer to any spelling.
-    const file =
-      given ?? files.find(['justfile', '.justfile'])[0] ?? firstPresent(files, JUSTFILE_NAMES);
+    const file = given ?? files.find(['justfile', '.justfile'])[0];
     if (file === undefined) return [];
     const recipes = readRecipes(files, file);
     return [...recipes].map(([name, variants]) => taskOf(file, name, variants, recipes));

@@ -1,6 +1,7 @@
 // Reads a Makefile without make, which would run `$(shell …)` just to list the targets.
 // Both branches of a conditional count, since which one holds depends on the machine.
 import { posix } from 'node:path';
+import { MAX_NESTING } from '../../runtime/json-value';
 import { type Files, UnreadableFile } from './task';
 
 export interface Rule {
@@ -56,7 +57,8 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
       comments = [];
       continue;
     }
-    const [code, comment] = splitComment(line.text.replaceAll('\\\n', ' '));
+    const [untrimmed, comment] = splitComment(line.text.replaceAll('\\\n', ' '));
+    const code = untrimmed.trim();
     if (code === '') {
       comments = comment === undefined ? [] : [...comments.slice(0, 20), comment];
       continue;
@@ -66,7 +68,12 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     const keyword = CONDITIONAL.exec(code)?.[1];
     if (keyword) {
       if (keyword === 'endif') conditions.pop();
-      else conditions.push(keyword === 'else' ? `${conditions.pop()} ${code}` : code);
+      else conditions.push(keyword === 'else' ? `${conditions.pop()?.slice(-1000)} ${code}` : code);
+      if (conditions.length > MAX_NESTING)
+        throw new UnreadableFile(
+          file,
+          `line ${line.number}: this is nested past the limit of ${MAX_NESTING} levels`,
+        );
       // Among a rule's commands it decides which of them run; after them it is about other things.
       if (lines.at(-1)?.text.startsWith(recipePrefix))
         for (const rule of open) rule.recipe.push(code);
@@ -90,7 +97,9 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     } else if (DIRECTIVE.test(code) && !(operator.endsWith('=') && /^\S+$/.test(left))) {
       // It says nothing about targets, though it may hold a colon.
     } else if (operator.endsWith('=')) {
-      assign(makefile, left, { operator, value: right, isExported });
+      // make keeps the blanks at the end of a value.
+      const value = right && right + untrimmed.slice(untrimmed.trimEnd().length);
+      assign(makefile, left, { operator, value, isExported });
       if (left === '.RECIPEPREFIX') recipePrefix = right[0] ?? '\t';
     } else if (operator !== '') {
       const targets = wordsOf(makefile, left);
@@ -99,7 +108,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
       for (const rule of open) rule.recipe.push(...conditions);
       // `.PHONY: name` often stands between a target and its comment.
       if (left === '.PHONY') comments = comment === undefined ? above : [comment];
-    } else if (!code.includes('$')) {
+    } else if (!code.includes('$') && conditions.length === 0) {
       const hint = /^\s/.test(line.text) ? '; the commands of a rule start with a tab' : '';
       throw new UnreadableFile(file, `line ${line.number}: this is no rule or variable${hint}`);
     }
@@ -110,7 +119,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
 function logicalLines(text: string): { text: string; number: number }[] {
   const lines: { text: string; number: number }[] = [];
   let continued: { text: string } | undefined;
-  for (const [index, piece] of text.split('\n').entries()) {
+  for (const [index, piece] of `${text}\n`.split('\n').entries()) {
     if (continued) continued.text += `\n${piece}`;
     else lines.push({ text: piece, number: index + 1 });
     continued = piece.replaceAll('\\\\', '').endsWith('\\') ? lines.at(-1) : undefined;
@@ -135,9 +144,7 @@ function splitComment(line: string): [code: string, comment?: string] {
   const hash = indexOutside(line, '#');
   // After the `;` of a rule, a `#` is the shell's.
   const isCommand = /^[^=]*:[^=]*;/.test(line.slice(0, Math.min(Math.max(hash, 0), 1000)));
-  return hash === -1 || isCommand
-    ? [line.trim()]
-    : [line.slice(0, hash).trim(), line.slice(hash + 1)];
+  return hash === -1 || isCommand ? [line] : [line.slice(0, hash), line.slice(hash + 1)];
 }
 
 /** Splits at the first assignment operator or colon. The operator is empty when there is none. */

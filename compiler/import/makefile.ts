@@ -116,8 +116,9 @@ function parametersOf(parsed: Makefile, target: string): TaskParameter[] {
     .map((command) => /^[\s@+-]*(\S*)/.exec(command)?.[1] ?? '');
   const programs = new Set(usedVariables(parsed, firstWords));
   const values = [...parsed.variables.values()].flat().map(({ value }) => value);
-  const loops = [...lines, ...values].flatMap((text) =>
-    Array.from(text.matchAll(/\$[({]foreach\s+(\w+)/g), ([, name]) => name),
+  // These set a variable of their own.
+  const locals = [...lines, ...values].flatMap((text) =>
+    Array.from(text.matchAll(/\$[({](?:foreach|eval)\s+(\w+)/g), ([, name]) => name),
   );
   return usedVariables(parsed, lines).flatMap((name) => {
     const assignments = parsed.variables.get(name) ?? [];
@@ -126,7 +127,7 @@ function parametersOf(parsed: Makefile, target: string): TaskParameter[] {
       !BUILT_IN.test(name) &&
       !isAmbient(name) &&
       !programs.has(name) &&
-      !loops.includes(name);
+      !locals.includes(name);
     if (!isOffered || assignments.some(({ operator }) => operator !== '?=')) return [];
     const fallback = assignments.length === 1 ? assignments[0]?.value : undefined;
     return variableParameter(name, { fallback, isPasted: true });

@@ -8,7 +8,7 @@ import { isAmbient, variableParameter } from './variables';
 
 const TEMPLATE = /\{\{-?(.*?)-?\}\}/gs;
 const BUILT_IN =
-  /^(CLI_\w+|TASK(FILE)?(_\w+)?|ROOT_\w+|USER_WORKING_DIR|ALIAS|MATCH|ITEM|KEY|EXIT_CODE|CHECKSUM|TIMESTAMP|\w+_SEPARATOR)$/;
+  /^(CLI_\w+|TASK(FILE)?(_\w+)?|ROOT_\w+|USER_WORKING_DIR|ALIAS|MATCH|EXIT_CODE|CHECKSUM|TIMESTAMP|\w+_SEPARATOR)$/;
 /** Task expands a template in any word of its command line. */
 const NO_TEMPLATE = '^(?![\\s\\S]*\\{\\{)';
 
@@ -49,9 +49,10 @@ export function taskInputs(tasks: TaskDefinition[]): {
   );
   const environment = tasks.flatMap(({ fields }) => Object.values(objectOf(fields.env)));
   const mentioned = (value: Json): string[] => allTexts(value).flatMap(variablesIn);
-  const names = reachable([...required.keys(), ...mentioned([ownTexts, environment])], (name) =>
+  const templated = reachable(mentioned([ownTexts, environment]), (name) =>
     mentioned(valuesOf(name)),
   );
+  const names = [...new Set([...required.keys(), ...templated])];
   // What a variable makes of itself is judged where that variable is used, unless a shell makes it.
   const shellTexts = (name: string): string[] => [
     ...ownTexts,
@@ -60,18 +61,18 @@ export function taskInputs(tasks: TaskDefinition[]): {
       valuesOf(other).flatMap((value) => allTexts(other === name ? objectOf(value).sh : value)),
     ),
   ];
-  const loops = steps.map((step) => objectOf(step.for));
+  const loops = steps.filter((step) => step.for).map((step) => objectOf(step.for));
+  const ofLoops = loops.flatMap((loop) => [loop.as ?? 'ITEM', 'KEY']);
   const isPasted = (name: string): boolean =>
     loops.some((loop) => loop.var === name) || shellTexts(name).some((text) => pastes(text, name));
-  // A value from a dotenv file beats one from the environment, but not one from the command line.
+  // In a template a dotenv file beats the environment, but not the command line.
   const hasDotenv = scopes.some(({ dotenv }) => dotenv);
 
   const words: string[] = [];
   const parameters = names.flatMap((name): TaskParameter | [] => {
     const values = valuesOf(name);
     const isOpen = values.every((value) => mentioned(value).includes(name));
-    const isOffered =
-      /^[A-Za-z]\w*$/.test(name) && !BUILT_IN.test(name) && !loops.some((loop) => loop.as === name);
+    const isOffered = /^[A-Za-z]\w*$/.test(name) && !BUILT_IN.test(name) && !ofLoops.includes(name);
     if (!isOffered || !isOpen || isAmbient(name)) return [];
     const choices = required.get(name);
     const fallback = values
@@ -84,8 +85,10 @@ export function taskInputs(tasks: TaskDefinition[]): {
       isPasted: isPasted(name),
     });
     if (!hasDotenv) return parameter;
-    words.push(`${name}={{env "AXF_ARG_${name}" | default .${name}}}`);
-    return { ...parameter, isRequired: false, delivery: { env: `AXF_ARG_${name}` } };
+    // The dotenv file may supply it, and Task still checks that something does.
+    if (!templated.includes(name)) return { ...parameter, isRequired: false };
+    words.push(`${name}={{env "${name}" | default .${name}}}`);
+    return parameter;
   });
 
   const forwarded = names.filter((name) => name.startsWith('CLI_ARGS'));

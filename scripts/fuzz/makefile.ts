@@ -191,18 +191,23 @@ function targetsByMake(text: string): Set<string> | undefined {
 
 const input = fc.oneof(
   { arbitrary: lines, weight: 30 },
-  { arbitrary: mutated, weight: 68 },
-  { arbitrary: repeated, weight: 2 },
+  { arbitrary: mutated, weight: 69 },
+  { arbitrary: repeated, weight: 1 },
 );
-const result = fc.check(fc.property(input, check), {
-  seed,
-  numRuns: Number.MAX_SAFE_INTEGER,
-  interruptAfterTimeLimit: seconds * 1000,
-});
-console.log(`seed ${seed}: ${counts.inputs} inputs, ${counts.comparedWithMake} compared with make`);
-if (result.failed) {
+const deadline = Date.now() + seconds * 1000;
+// A finding ends one run, so the next seed takes the time that is left.
+for (let next = seed; Date.now() < deadline; next++) {
+  const { counterexample, errorInstance } = fc.check(fc.property(input, check), {
+    seed: next,
+    numRuns: Number.MAX_SAFE_INTEGER,
+    interruptAfterTimeLimit: deadline - Date.now(),
+  });
+  if (!counterexample) continue;
   console.log(
-    `${result.errorInstance}\n${JSON.stringify(result.counterexample?.[0]).slice(0, 500)}`,
+    `seed ${next}: ${errorInstance}\n  ${JSON.stringify(counterexample[0]).slice(0, 500)}`,
   );
   process.exitCode = 1;
 }
+console.log(
+  `${counts.inputs} inputs from seed ${seed}, ${counts.comparedWithMake} compared with make`,
+);

@@ -97,6 +97,9 @@ for (const [text, targets] of [
   ['include Makefile\nexport: a\n__proto__ constructor:\n', ['export', 'constructor']],
   ['# CMAKE generated file: DO NOT EDIT!\nall:\n', []],
   ['vpath %.c a:b\n', []],
+  ['V = a # note\n$(V)b:\n', ['a', 'b']],
+  ['ifdef V\nendef\nendif\na:\n', ['a']],
+  ['\\', []],
   ['\ud800a:\n', []],
 ]) {
   test(`the targets of ${JSON.stringify(text)}`, () => {
@@ -106,3 +109,7 @@ for (const [text, targets] of [
     );
   });
 }
+
+test('conditionals that nest without end are refused', () => {
+  assert.throws(() => offered('ifdef V\na:\n'.repeat(10_000)), /line 129: .*limit of 64/);
+});

@@ -107,10 +107,13 @@ toolTest('task', 'Task does not ask again, and the exit code survives', async ()
 
 toolTest('task', 'an argument beats a dotenv file, which holds without it', async () => {
   const withDotenv = await imported({
-    '.env': 'NOTE=from-file\n',
+    '.env': 'NOTE=from-file\nKEY=from-file\n',
     'Taskfile.yml':
-      "version: '3'\ndotenv: [.env]\ntasks:\n  say:\n    requires: { vars: [NOTE] }\n    cmd: node show.js {{q .NOTE}}\n",
+      "version: '3'\ndotenv: [.env]\ntasks:\n  say:\n    requires: { vars: [KEY] }\n    cmd: node show.js {{q .NOTE}} $KEY\n",
   });
-  await assertShows(withDotenv, 'task.say', { note: 'a {{.TASK}} $b' }, ['a {{.TASK}} $b']);
-  await assertShows(withDotenv, 'task.say', {}, ['from-file']);
+  await assertShows(withDotenv, 'task.say', { note: 'a {{.TASK}} $b', key: 'k' }, [
+    'a {{.TASK}} $b',
+    'k',
+  ]);
+  await assertShows(withDotenv, 'task.say', {}, ['from-file', 'from-file']);
 });
