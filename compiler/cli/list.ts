@@ -1,17 +1,48 @@
 import { type Capability, commandPath, isReleased } from '../../runtime/catalog';
 import { oneLine } from '../../runtime/text';
-import { COMMON_OPTIONS } from '../command-line/options';
-import { readCatalog } from '../project/read-catalog';
-import { type Command, projectOf, refuseOperands } from './command';
+import {
+  COMMON_OPTIONS,
+  lastValue,
+  type Options,
+  suggest,
+  usageError,
+  wholeNumber,
+} from '../command-line/options';
+import { FILTERS, passesFilters } from '../search/filters';
+import { type Command, projectOf } from './command';
 import { painter, print, printError, printJson, table } from './terminal';
+
+const SEARCH_LIMIT = 10;
 
 export const listCommand: Command = {
   usage: ['list [options]'],
-  options: { all: { help: 'Include drafts and reviewed capabilities' }, ...COMMON_OPTIONS },
+  details: 'A filter that is repeated takes any of its values.',
+  options: {
+    search: { value: 'TEXT', help: 'What you want to do, in plain words; the best match is first' },
+    limit: { value: 'N', help: `Show at most this many (${SEARCH_LIMIT} with --search)` },
+    all: { help: 'Include drafts and reviewed capabilities' },
+    ...FILTERS,
+    ...COMMON_OPTIONS,
+  },
   run({ options, operands }) {
-    refuseOperands('list', operands);
+    const query = lastValue(options, 'search');
+    if (operands.length > 0) {
+      const words = [...(query === undefined ? [] : [query]), ...operands].join(' ');
+      const hint = `to search, write --search ${JSON.stringify(words)}`;
+      throw usageError(`\`axf list\` has no place for \`${operands[0]}\``, hint);
+    }
+    if (query?.trim() === '') throw usageError('--search is empty');
+    const limit = wholeNumber(options, 'limit') ?? (query === undefined ? Infinity : SEARCH_LIMIT);
+    if (limit === 0) throw usageError('--limit takes a number from 1');
+
+    const { readCatalog } =
+      require('../project/read-catalog') as typeof import('../project/read-catalog');
     const all = readCatalog(projectOf(options).projectRoot);
-    const shown = options.has('all') ? all : all.filter(isReleased);
+    const filtered = all.filter((one) => passesFilters(one, options));
+    const offered =
+      options.has('all') || options.has('lifecycle') ? filtered : filtered.filter(isReleased);
+    const matches = query === undefined ? offered : search(offered, query);
+    const shown = matches.slice(0, limit);
     if (options.has('json')) {
       printJson({ capabilities: shown.map(listing) });
       return 0;
@@ -27,11 +58,34 @@ export const listCommand: Command = {
         column === 2 ? cell : paint(column === 0 ? 'bold' : 'dim', cell),
       ),
     );
-    if (shown.length < all.length)
-      printError(`${all.length - shown.length} more not yet active: see \`axf list --all\`\n`);
+    if (matches.length === 0) printError(`${nothingFound(all, options)}\n`);
+    if (query === undefined && shown.length < matches.length)
+      printError(`${matches.length - shown.length} more past --limit\n`);
+    if (offered.length < filtered.length) {
+      const advice = query === undefined ? 'see `axf list --all`' : 'add --all to search them';
+      printError(`${filtered.length - offered.length} more not yet active: ${advice}\n`);
+    }
     return 0;
   },
 };
+
+function search(capabilities: Capability[], query: string): Capability[] {
+  const { createSearch } = require('../search/search') as typeof import('../search/search');
+  return createSearch(capabilities)(query);
+}
+
+function nothingFound(all: Capability[], options: Options): string {
+  const names = {
+    toolspace: all.flatMap(({ toolspace }) => toolspace ?? []),
+    intent: all.flatMap(({ recommendedFor }) => recommendedFor),
+  };
+  const [hint] = Object.entries(names).flatMap(([option, known]) =>
+    (options.get(option) ?? []).flatMap((typed) =>
+      known.includes(typed) ? [] : (suggest(typed, known, `--${option} `) ?? []),
+    ),
+  );
+  return `no capability matches${hint ? `: ${hint}` : ''}`;
+}
 
 function listing({
   id,

@@ -1,10 +1,95 @@
-import { COMMON_OPTIONS, usageError } from '../command-line/options';
-import type { Command } from './command';
+import { SIDE_EFFECTS } from '../../runtime/catalog';
+import { CEILING_VARIABLE, lowestCeiling } from '../../runtime/gates';
+import { joinWords } from '../../runtime/text';
+import {
+  COMMON_OPTIONS,
+  EXECUTION_ROOT_OPTION,
+  lastValue,
+  type OptionSpecs,
+  type Options,
+  suggest,
+  usageError,
+} from '../command-line/options';
+import { CLIENTS } from '../mcp/install/clients';
+import type { ServerSettings } from '../mcp/server';
+import { type Command, projectOf, refuseOperands } from './command';
 
-export const mcpCommand: Command = {
-  usage: ['mcp'],
-  options: COMMON_OPTIONS,
-  run() {
-    throw usageError('`axf mcp` is not built yet');
+const CLIENT_NAMES = Object.keys(CLIENTS);
+
+/** The options that `install` passes on to the server. */
+const SERVER_OPTIONS: OptionSpecs = {
+  tools: {
+    value: 'MODE',
+    choices: ['direct', 'router'],
+    help: 'A tool for each capability, or five that search and run (the default above 40)',
+  },
+  toolspace: { value: 'NAME', help: 'Offer only this toolspace; may be repeated' },
+  'max-side-effects': {
+    value: 'LEVEL',
+    choices: SIDE_EFFECTS,
+    help: 'Offer nothing above this level',
   },
 };
+
+export const mcpCommand: Command = {
+  usage: ['mcp [options]', `mcp install ${CLIENT_NAMES.join('|')} [options]`],
+  details: "The server speaks on stdin and stdout. `install` adds it to a client's project file.",
+  options: {
+    ...SERVER_OPTIONS,
+    name: { value: 'NAME', help: "With install: the server's name in the file (axf)" },
+    ...EXECUTION_ROOT_OPTION,
+    ...COMMON_OPTIONS,
+  },
+  operands: ['install'],
+  run({ options, operands: [action, ...rest] }) {
+    for (const name of options.get('toolspace') ?? []) {
+      if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(name))
+        throw usageError('--toolspace takes one name in lower-case kebab, such as `ci-agent`');
+    }
+    if (action === undefined) return serve(options);
+    if (action === 'install') return install(rest, options);
+    const hint = suggest(action, ['install']) ?? 'see `axf mcp --help`';
+    throw usageError(`\`axf mcp\` has no place for \`${action}\``, hint);
+  },
+};
+
+function serve(options: Options): number {
+  for (const name of ['name', 'json'])
+    if (options.has(name)) throw usageError(`--${name} is for \`axf mcp install\``);
+  const ceilings = [...(options.get('max-side-effects') ?? []), process.env[CEILING_VARIABLE]];
+  const settings: ServerSettings = {
+    project: projectOf(options),
+    tools: lastValue(options, 'tools') as ServerSettings['tools'],
+    fence: {
+      toolspaces: options.get('toolspace') ?? [],
+      ceiling: lowestCeiling(ceilings.filter(Boolean)),
+    },
+  };
+  (require('../mcp/server') as typeof import('../mcp/server')).serve(settings);
+  return 0;
+}
+
+function install([client, ...extra]: string[], options: Options): number {
+  refuseOperands('mcp', extra);
+  if (client === undefined || !CLIENT_NAMES.includes(client)) {
+    const hint = client && suggest(client, CLIENT_NAMES);
+    throw usageError(`\`axf mcp install\` takes ${joinWords(CLIENT_NAMES, 'or')}`, hint);
+  }
+  if (options.has('execution-root'))
+    throw usageError('--execution-root names a folder of this machine, so it is not installed');
+  const { installServer } =
+    require('../mcp/install/install') as typeof import('../mcp/install/install');
+  const { print, printJson } = require('./terminal') as typeof import('./terminal');
+  const installed = installServer(projectOf(options).projectRoot, {
+    client,
+    name: lastValue(options, 'name') ?? 'axf',
+    serverOptions: new Map([...options].filter(([name]) => name in SERVER_OPTIONS)),
+  });
+  const { file, name, change, command, args, note } = installed;
+  if (options.has('json')) printJson({ ok: true, ...installed });
+  else {
+    const done = { added: 'Added', updated: 'Updated', unchanged: 'Already there:' }[change];
+    print(`${done} \`${name}\` in ${file}\n  ${[command, ...args].join(' ')}\n${note}\n`);
+  }
+  return 0;
+}

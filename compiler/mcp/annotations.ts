@@ -1,0 +1,15 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { SideEffects } from '../../runtime/api';
+import { sideEffectsAbove } from '../../runtime/catalog';
+
+/** All four, since clients take a missing hint for the worst and base their prompts on it. */
+export function annotationsFor(sideEffects: SideEffects): ToolAnnotations {
+  const isReadOnly = !sideEffectsAbove(sideEffects, 'read');
+  return {
+    readOnlyHint: isReadOnly,
+    destructiveHint: sideEffectsAbove(sideEffects, 'write'),
+    idempotentHint: isReadOnly,
+    // A manifest does not say whether what it reads or writes is on this machine.
+    openWorldHint: sideEffects !== 'none',
+  };
+}

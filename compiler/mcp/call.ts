@@ -1,0 +1,108 @@
+import type {
+  CallToolResult,
+  InputRequiredResult,
+  ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Failure, Outcome } from '../../runtime/api';
+import { type Capability, commandPath, sideEffectsAbove } from '../../runtime/catalog';
+import { CapabilityError } from '../../runtime/errors';
+import { deprecationNotice, lowestCeiling } from '../../runtime/gates';
+import type { Host } from '../../runtime/host';
+import { failureOf, invoke } from '../../runtime/invoke';
+import { isObject } from '../../runtime/json-value';
+import { type Mask, maskValue, secretMask } from '../../runtime/secrets';
+import { shellLine } from '../command-line/shell-line';
+import { Confirmation } from './confirmation';
+import type { HandlerThread } from './handler-thread';
+import type { Offer } from './offer';
+import { reportProgress } from './progress';
+import { resultOf } from './results';
+import { argumentList } from './signature';
+
+export type ToolResult = CallToolResult | InputRequiredResult;
+export type Request = ServerContext['mcpReq'];
+
+export interface CallContext {
+  offer: Offer;
+  host: Host;
+  request: Request;
+  /** The client can put a question to its person. */
+  canAsk: boolean;
+  readOnly?: boolean;
+}
+
+/** One call, through the same `invoke` as the CLI and the wrappers. It never rejects. */
+export async function callCapability(
+  listed: Capability,
+  given: unknown,
+  { offer, host, request, canAsk, readOnly }: CallContext,
+): Promise<ToolResult> {
+  const confirmation = new Confirmation(request);
+  let capability = listed;
+  let outcome: Outcome;
+  let thread: HandlerThread | undefined;
+  try {
+    const { entry, rest } = offer.open(listed);
+    capability = entry.capability;
+    if (readOnly) refuseWrites(capability);
+    if (rest !== undefined && isObject(given) && Object.hasOwn(given, rest)) {
+      const message = `\`${rest}\` is passed on unchecked, so it cannot be given over MCP`;
+      throw new CapabilityError('invalid_args', message);
+    }
+    const progress = reportProgress(request, capability);
+    outcome = await invoke(entry, given, {
+      host,
+      withoutTerminal: true,
+      signal: request.signal,
+      maxSideEffects: lowestCeiling([offer.fence.ceiling, readOnly ? 'read' : undefined]),
+      onStdout: progress?.onOutput,
+      onStderr: progress?.onOutput,
+      ask: canAsk ? async (call) => confirmation.isApproved(capability, call) : undefined,
+      runHandler: ({ ceiling }) => {
+        thread = new (handlerThread().HandlerThread)(ceiling);
+        return thread.run;
+      },
+    }).finally(progress?.stop);
+  } catch (error) {
+    outcome = failureOf(error, capability, given);
+  }
+  if (confirmation.question) return confirmation.question;
+
+  const mask = capability.secrets && secretMask(capability.secrets, given);
+  const warning =
+    capability.lifecycleState === 'deprecated' ? deprecationNotice(capability) : undefined;
+  if (thread) outcome = { ...outcome, stderr: await thread.close() };
+  if (!outcome.ok) outcome = withAgentHint(outcome, capability, given, mask);
+  return resultOf(outcome, { warning, mask });
+}
+
+function handlerThread(): typeof import('./handler-thread') {
+  return require('./handler-thread');
+}
+
+function refuseWrites({ id, sideEffects }: Capability): void {
+  if (!sideEffectsAbove(sideEffects, 'read')) return;
+  const message = `\`${id}\` has side effects \`${sideEffects}\`, so it is not read-only`;
+  throw new CapabilityError('policy_denied', message, 'call it through `run`');
+}
+
+/** The runtime's hints speak of flags and options that an agent does not have. */
+function withAgentHint(
+  failure: Failure,
+  capability: Capability,
+  given: unknown,
+  mask: Mask | undefined,
+): Failure {
+  let { code, hint } = failure.error;
+  if (code === 'invalid_args') {
+    const suggestion = hint?.startsWith('did you mean') ? `${hint} ` : '';
+    hint = suggestion + argumentList(capability);
+  } else if (code === 'confirmation_required') {
+    const args = JSON.stringify(mask ? maskValue(given, mask) : given);
+    const line = `${shellLine(['axf', 'run', ...(args === '{}' ? [] : ['--args', args])])} ${commandPath(capability)}`;
+    hint = `this client cannot ask for it; a person can run and approve it in a terminal: ${line}`;
+  } else if (code === 'output_too_large') {
+    hint = 'ask for less';
+  }
+  return hint === undefined ? failure : { ...failure, error: { ...failure.error, hint } };
+}

@@ -1,0 +1,23 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import type { Capability } from '../../runtime/catalog';
+import { deprecationNotice } from '../../runtime/gates';
+import { printable } from '../../runtime/text';
+import { toolName } from '../resolve/tool-names';
+import { annotationsFor } from './annotations';
+import { portableSchema } from './portable-schema';
+
+export function directTool(capability: Capability): Tool {
+  const { summary, recommendedFor, policies, lifecycleState, argsSchema, sideEffects } = capability;
+  const description = [
+    printable(summary),
+    ...(recommendedFor.length > 0 ? [`Recommended for: ${recommendedFor.join(', ')}.`] : []),
+    ...(policies.includes('require_confirmation') ? ['A person is asked to confirm it.'] : []),
+    ...(lifecycleState === 'deprecated' ? [deprecationNotice(capability)] : []),
+  ];
+  return {
+    name: toolName(capability),
+    description: description.join('\n'),
+    inputSchema: portableSchema(argsSchema) as Tool['inputSchema'],
+    annotations: annotationsFor(sideEffects),
+  };
+}

@@ -1,0 +1,64 @@
+import type { SideEffects } from '../../runtime/api';
+import { type Capability, isReleased, sideEffectsAbove } from '../../runtime/catalog';
+import { CapabilityError } from '../../runtime/errors';
+import { callerSchema } from '../json-schema/args-schema';
+import { requiredOf } from '../json-schema/walk';
+import { WORKSPACE_FILE } from '../project/layout';
+
+/** What one server may show and run. */
+export interface Fence {
+  /** Empty for the whole catalog. */
+  toolspaces: readonly string[];
+  ceiling: SideEffects | undefined;
+}
+
+export function restArgument({ parameters }: Capability): string | undefined {
+  return parameters.find(({ access, delivery }) => access === 'caller' && delivery.as === 'rest')
+    ?.name;
+}
+
+export function isInside(capability: Capability, { toolspaces, ceiling }: Fence): boolean {
+  const rest = restArgument(capability);
+  return (
+    isReleased(capability) &&
+    (toolspaces.length === 0 || toolspaces.includes(capability.toolspace ?? '')) &&
+    (ceiling === undefined || !sideEffectsAbove(capability.sideEffects, ceiling)) &&
+    // No call over MCP could supply it.
+    (rest === undefined || !requiredOf(capability.argsSchema).includes(rest))
+  );
+}
+
+/** A capability as an agent gets it: it names nothing that is not offered, and takes no `rest`. */
+export function agentView(capability: Capability, isOffered: (id: string) => boolean): Capability {
+  const { deprecation, rivals, argsSchema, parameters, takesUndeclared } = capability;
+  const rest = restArgument(capability);
+  if (!deprecation && !rivals && rest === undefined) return capability;
+  const view = { ...capability };
+  if (deprecation?.replacedBy && !isOffered(deprecation.replacedBy))
+    view.deprecation = { reason: deprecation.reason };
+  view.rivals = rivals?.some(isOffered) ? rivals.filter(isOffered) : undefined;
+  if (rest !== undefined) {
+    view.parameters = parameters.map((one) =>
+      one.name === rest ? { ...one, access: 'fixed' } : one,
+    );
+    view.argsSchema = callerSchema(argsSchema, {
+      defaults: {},
+      hidden: [rest],
+      takesUndeclared: takesUndeclared !== undefined,
+    });
+  }
+  return view;
+}
+
+/** A stale file may be the source of a mount, or another capability's, so a fence hides its name. */
+export function fencedStaleness(
+  error: CapabilityError,
+  { id, origin }: Capability,
+  { toolspaces, ceiling }: Fence,
+): CapabilityError {
+  const isOpen = toolspaces.length === 0 && ceiling === undefined;
+  const ownFiles = [WORKSPACE_FILE, origin.mount ?? origin.manifest];
+  if (isOpen || ownFiles.some((file) => error.message.startsWith(`${file} `))) return error;
+  const message = `a source of \`${id}\` has changed since the last \`axf build\``;
+  return new CapabilityError(error.code, message, error.hint);
+}

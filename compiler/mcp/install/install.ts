@@ -1,0 +1,117 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import type { JsonObject } from '../../../runtime/api';
+import { CapabilityError, messageOf } from '../../../runtime/errors';
+import { isObject, own } from '../../../runtime/json-value';
+import { type Options, suggest, usageError } from '../../command-line/options';
+import { readCatalog } from '../../project/read-catalog';
+import { CLIENTS, type Client } from './clients';
+import { type Format, JSONC, TOML } from './formats';
+import { type ServerCommand, serverCommand } from './server-command';
+
+export interface InstallRequest {
+  client: string;
+  name: string;
+  serverOptions: Options;
+}
+
+export interface Installed extends ServerCommand {
+  file: string;
+  name: string;
+  change: 'added' | 'updated' | 'unchanged';
+  note: string;
+}
+
+export function installServer(projectRoot: string, request: InstallRequest): Installed {
+  const { name, serverOptions } = request;
+  if (!/^[a-z\d][\w-]*$/i.test(name)) throw usageError('--name takes letters, digits, `-` and `_`');
+  checkToolspaces(projectRoot, serverOptions.get('toolspace') ?? []);
+  const client = CLIENTS[request.client] as Client;
+  const { file, key } = client;
+  const path = join(projectRoot, file);
+  const format = file.endsWith('.toml') ? TOML : JSONC;
+  const refuse = (reason: string, hint: string): CapabilityError =>
+    new CapabilityError('system_error', `${file} was left as it is: ${reason}`, hint);
+
+  let saved: SavedFile;
+  try {
+    saved = readSaved(path, format, key);
+  } catch (error) {
+    throw refuse(messageOf(error), 'repair it, and run this again');
+  }
+  const old = own(saved.servers, name) as JsonObject | undefined;
+  const earlier = old === undefined ? [] : optionsOf(old);
+  if (!earlier) throw refuse(`its server \`${name}\` is not \`axf mcp\``, 'pick another --name');
+
+  const server = serverCommand(projectRoot, client, serverOptions, earlier);
+  const fields: JsonObject = { ...client.fields, ...server };
+  const changed = Object.entries(fields).filter(
+    ([one, value]) => !isDeepStrictEqual(old?.[one], value),
+  );
+  if (changed.length > 0) {
+    let text: string | undefined = saved.text;
+    for (const [field, value] of changed)
+      text = text === undefined ? text : format.set(text, [key, name, field], value);
+    const wanted = { ...saved.data, [key]: { ...saved.servers, [name]: { ...old, ...fields } } };
+    if (text === undefined || !means(text, format, wanted)) {
+      const hint = `give \`${key}.${name}\` these fields yourself: ${JSON.stringify(fields)}`;
+      throw refuse('the way it is written cannot be edited without loss', hint);
+    }
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, saved.bom + text);
+  }
+  const needsPath = server.command === 'axf' ? ' It needs axf-compiler installed globally.' : '';
+  const change = changed.length === 0 ? 'unchanged' : old ? 'updated' : 'added';
+  return { file, name, change, ...server, note: client.next + needsPath };
+}
+
+/** A server with a mistyped toolspace would start, and offer nothing. */
+function checkToolspaces(projectRoot: string, toolspaces: readonly string[]): void {
+  if (toolspaces.length === 0) return;
+  const known = new Set(readCatalog(projectRoot).flatMap(({ toolspace }) => toolspace ?? []));
+  const unknown = toolspaces.find((name) => !known.has(name));
+  if (unknown) throw usageError(`there is no toolspace \`${unknown}\``, suggest(unknown, known));
+}
+
+interface SavedFile {
+  bom: string;
+  text: string;
+  data: JsonObject;
+  servers: JsonObject;
+}
+
+function readSaved(path: string, format: Format, key: string): SavedFile {
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not UTF-8');
+  const whole = bytes.toString();
+  const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const text = whole.slice(bom.length);
+  const data = format.parse(text);
+  if (!isObject(data)) throw new Error('it does not hold an object');
+  const servers = data[key] === undefined ? {} : data[key];
+  if (!isObject(servers)) throw new Error(`\`${key}\` is not an object`);
+  return { bom, text, data, servers };
+}
+
+/** The words after `mcp` in an entry that starts axf; undefined for any other server. */
+function optionsOf(entry: unknown): string[] | undefined {
+  if (!isObject(entry) || !Array.isArray(entry.args)) return undefined;
+  const words = [entry.command, ...entry.args].map(String);
+  const at = words.indexOf('mcp');
+  return at > 0 && words.slice(0, at).some((word) => /\baxf\b/.test(word))
+    ? words.slice(at + 1)
+    : undefined;
+}
+
+/** The edited text holds the new entry, and all else as it was. */
+function means(text: string, format: Format, wanted: unknown): boolean {
+  try {
+    // A clone has plain prototypes, whichever the parser gave.
+    return isDeepStrictEqual(structuredClone(format.parse(text)), structuredClone(wanted));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { bin, name as packageName } from '../../../package.json';
+import type { Options } from '../../command-line/options';
+import type { Client } from './clients';
+
+export interface ServerCommand {
+  command: string;
+  args: string[];
+}
+
+/**
+ * Never through npx or its kind: where axf is not installed, they would fetch the unrelated
+ * package `axf`. Options in `earlier` stay unless given again, so a repeat cannot drop a fence.
+ */
+export function serverCommand(
+  projectRoot: string,
+  { folder }: Client,
+  given: Options,
+  earlier: readonly string[],
+): ServerCommand {
+  const words = [
+    ...withoutOptions(earlier, [...given.keys()]),
+    ...[...given].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value])),
+  ];
+  if (folder && !words.some((word) => word.startsWith('--project-root')))
+    words.unshift('--project-root', folder);
+  const script = localBin(projectRoot);
+  if (script === undefined) return { command: 'axf', args: ['mcp', ...words] };
+  return { command: 'node', args: [folder ? `${folder}/${script}` : script, 'mcp', ...words] };
+}
+
+function withoutOptions(words: readonly string[], names: readonly string[]): string[] {
+  const flags = names.map((name) => `--${name}`);
+  return words.filter(
+    (word, index) =>
+      !flags.includes(word.split('=')[0] as string) && !flags.includes(words[index - 1] ?? ''),
+  );
+}
+
+/** Through the link in node_modules, which unlike pnpm's store has no version in its path. */
+function localBin(projectRoot: string): string | undefined {
+  for (let folder = projectRoot; ; folder = dirname(folder)) {
+    const script = join(folder, 'node_modules', packageName, bin.axf);
+    if (existsSync(script)) return relative(projectRoot, script).replaceAll('\\', '/');
+    // An install above the repository is this machine's own.
+    if (existsSync(join(folder, '.git')) || dirname(folder) === folder) return undefined;
+  }
+}

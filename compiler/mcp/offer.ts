@@ -1,0 +1,96 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Capability, commandPath, type Entry } from '../../runtime/catalog';
+import { CapabilityError } from '../../runtime/errors';
+import { findByPath, unknownCapability } from '../command-line/find-by-path';
+import { CATALOG_FILE, outDirOf } from '../project/layout';
+import { readCatalogAsBuilt } from '../project/read-catalog';
+import { readEntry, readWorkspace } from '../project/read-entry';
+import { toolName } from '../resolve/tool-names';
+import type { Search } from '../search/search';
+import { agentView, type Fence, fencedStaleness, isInside, restArgument } from './fence';
+
+/** What one build of the catalog offers inside a fence. Nothing else reaches a tool. */
+export class Offer {
+  readonly capabilities: Capability[];
+  readonly #byId = new Map<string, Capability>();
+  #byToolName: Map<string, Capability> | undefined;
+  #search: Search | undefined;
+
+  constructor(
+    readonly projectRoot: string,
+    readonly fence: Fence,
+  ) {
+    // As built: a stale manifest refuses its own calls, and leaves the others working.
+    const inside = readCatalogAsBuilt(projectRoot).filter((one) => isInside(one, fence));
+    const ids = new Set(inside.map(({ id }) => id));
+    this.capabilities = inside.map((one) => agentView(one, (id) => ids.has(id)));
+    for (const one of this.capabilities) this.#byId.set(one.id, one);
+  }
+
+  byToolName(name: string): Capability | undefined {
+    this.#byToolName ??= new Map(this.capabilities.map((one) => [toolName(one), one]));
+    return this.#byToolName.get(name);
+  }
+
+  /** By ID, short path or tool name. What is outside the fence is refused as if it did not exist. */
+  find(name: string): Capability {
+    const words = name.trim().split(/\s+/);
+    const found = findByPath(words, (id) => {
+      const capability = this.#byId.get(id);
+      return capability && { capability };
+    });
+    const capability = found?.rest.length === 0 ? found.entry.capability : this.byToolName(name);
+    if (capability) return capability;
+    const { code, message, hint = '' } = unknownCapability(words, this.capabilities);
+    throw new CapabilityError(code, message, hint.replace('`axf list`', '`search`'));
+  }
+
+  search(query: string): Capability[] {
+    const { createSearch } = require('../search/search') as typeof import('../search/search');
+    this.#search ??= createSearch(this.capabilities);
+    return this.#search(query);
+  }
+
+  /** The fresh entry, read as `axf run` reads it, and the name of the `rest` argument it had. */
+  open(listed: Capability): { entry: Entry; rest: string | undefined } {
+    const gone = (): CapabilityError =>
+      new CapabilityError(
+        'unknown_capability',
+        `there is no capability \`${commandPath(listed)}\``,
+      );
+    let entry: Entry;
+    try {
+      entry = readEntry(this.projectRoot, [listed.id]).entry;
+    } catch (error) {
+      if (!(error instanceof CapabilityError)) throw error;
+      if (error.code === 'unknown_capability') throw gone();
+      throw error.code === 'stale_catalog' ? fencedStaleness(error, listed, this.fence) : error;
+    }
+    // A build may have replaced the entry since the catalog was read.
+    if (!isInside(entry.capability, this.fence)) throw gone();
+    const capability = agentView(entry.capability, (id) => this.#byId.has(id));
+    return { entry: { ...entry, capability }, rest: restArgument(entry.capability) };
+  }
+}
+
+/** Changes whenever a build replaces the catalog. */
+export function catalogStamp(projectRoot: string): string {
+  try {
+    const file = join(projectRoot, outDirOf(readWorkspace(projectRoot)), CATALOG_FILE);
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+    return [file, ino, size, mtimeMs, ctimeMs].join();
+  } catch {
+    return 'unreadable';
+  }
+}
+
+/** Returns the offer of the latest build. It throws while there is no usable catalog. */
+export function latestOffer(projectRoot: string, fence: Fence): () => Offer {
+  let latest: { stamp: string; offer: Offer } | undefined;
+  return () => {
+    const stamp = catalogStamp(projectRoot);
+    if (latest?.stamp !== stamp) latest = { stamp, offer: new Offer(projectRoot, fence) };
+    return latest.offer;
+  };
+}

@@ -1,0 +1,40 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Capability } from '../../runtime/catalog';
+import { shorten } from '../guide/shorten';
+import type { Request } from './call';
+
+const EVERY_MS = 1000;
+const KEPT_CHARACTERS = 2000;
+
+export interface Progress {
+  onOutput(text: string): void;
+  stop(): void;
+}
+
+/** Each second, sends the time so far and the latest line, to a client that asked for progress. */
+export function reportProgress(
+  request: Request,
+  { id, secrets }: Capability,
+): Progress | undefined {
+  const progressToken = request._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  const started = performance.now();
+  let latest = '';
+  const timer = setInterval(() => {
+    const progress = Math.round(performance.now() - started) / 1000;
+    const line = stripVTControlCharacters(latest)
+      .trimEnd()
+      .split(/[\r\n]/)
+      .at(-1);
+    const message = shorten(line || `${id} is running`, 200);
+    const params = { progressToken, progress, message };
+    request.notify({ method: 'notifications/progress', params }).catch(() => {});
+  }, EVERY_MS);
+  return {
+    onOutput(text) {
+      // A secret split across lines or reads could not be masked, so such output is not quoted.
+      if (!secrets) latest = (latest + text).slice(-KEPT_CHARACTERS);
+    },
+    stop: () => clearInterval(timer),
+  };
+}

@@ -1,0 +1,86 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { Outcome, Problem } from '../../runtime/api';
+import { type Mask, maskFailure, maskValue } from '../../runtime/secrets';
+import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
+
+interface Presentation {
+  warning?: string | undefined;
+  mask?: Mask | undefined;
+}
+
+/** A message or hint can quote a caller's value or a handler's error, of any length. */
+const MOST_PROBLEM_CHARACTERS = 8000;
+
+export function textResult(whole: string): CallToolResult {
+  const text =
+    whole.length > MOST_CHARACTERS ? cutToFit(whole, MOST_CHARACTERS, saveOverflow(whole)) : whole;
+  return { content: [{ type: 'text', text }] };
+}
+
+/**
+ * Clients show the text or `structuredContent`, so each is the whole result. The second is what
+ * `axf run --json` prints. Secrets go before anything is cut or saved.
+ */
+export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): CallToolResult {
+  const outcome = mask ? masked(raw, mask) : raw;
+  const whole = textOf(outcome, warning);
+  // Escaping a value as JSON may spell a secret that was not there before.
+  const safe = mask ? mask(whole) : whole;
+  const overflow = safe.length > MOST_CHARACTERS ? saveOverflow(safe) : undefined;
+  const shown = overflow ? cutOutcome(outcome, overflow) : outcome;
+  const text = overflow ? textOf(shown, warning) : safe;
+  return {
+    content: [{ type: 'text', text }],
+    structuredContent: {
+      ...shown,
+      ...(warning && { warning }),
+      ...(overflow && { truncated: true, fullOutput: overflow.file }),
+    },
+    ...(!outcome.ok && { isError: true }),
+  };
+}
+
+function masked(outcome: Outcome, mask: Mask): Outcome {
+  if (!outcome.ok) return maskFailure(outcome, mask);
+  return { ...outcome, data: maskValue(outcome.data, mask), stderr: mask(outcome.stderr) };
+}
+
+function outputOf(outcome: Outcome): string {
+  if (!outcome.ok) return outcome.stdout;
+  return typeof outcome.data === 'string' ? outcome.data : JSON.stringify(outcome.data);
+}
+
+function textOf(outcome: Outcome, warning: string | undefined): string {
+  const output = outputOf(outcome);
+  const parts = [
+    warning && `warning: ${warning}`,
+    !outcome.ok && problemText(outcome.error),
+    output && (outcome.ok ? output : `stdout:\n${output}`),
+    outcome.ok && outcome.exitCode !== 0 && `(exit code ${outcome.exitCode}, a success)`,
+    outcome.stderr && `stderr:\n${outcome.stderr}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? parts.join('\n') : '(done, with no output)';
+}
+
+function problemText({ code, message, hint }: Problem): string {
+  return `error[${code}]: ${message}${hint === undefined ? '' : `\nhelp: ${hint}`}`;
+}
+
+/** The streams share the room, so that a long stdout cannot push out the error on stderr. */
+function cutOutcome(outcome: Outcome, overflow: Overflow): Outcome {
+  const cut = (text: string, room: number): string => cutToFit(text, room, overflow);
+  const output = outputOf(outcome);
+  const share = (room: number): [output: string, stderr: string] => {
+    const stderr = cut(outcome.stderr, Math.max(room / 2, room - output.length));
+    return [cut(output, room - stderr.length), stderr];
+  };
+  const room = MOST_CHARACTERS - 1000;
+  if (outcome.ok) {
+    const [data, stderr] = share(room);
+    return { ...outcome, data: data === output ? outcome.data : data, stderr };
+  }
+  const error = { ...outcome.error, message: cut(outcome.error.message, MOST_PROBLEM_CHARACTERS) };
+  if (error.hint) error.hint = cut(error.hint, MOST_PROBLEM_CHARACTERS);
+  const [stdout, stderr] = share(room - problemText(error).length);
+  return { ...outcome, error, stdout, stderr };
+}

@@ -1,0 +1,73 @@
+import { constants } from 'node:os';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { version } from '../../package.json';
+import type { Project } from '../project/find-project';
+import type { Fence } from './fence';
+import type { Toolbox } from './toolbox';
+
+export interface ServerSettings {
+  project: Project;
+  fence: Fence;
+  /** Absent to choose by the size of the catalog. */
+  tools: 'direct' | 'router' | undefined;
+}
+
+const INSTRUCTIONS =
+  "These tools run the commands that this repository's team has declared, with checked " +
+  'arguments. Prefer them to the same commands in a shell.';
+
+/** Serves until stdin closes or a signal comes. Either aborts every call in flight. */
+export function serve(settings: ServerSettings): void {
+  const connection = serveStdio(() => createServer(settings));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      process.exitCode = 128 + constants.signals[signal];
+      connection.close().finally(() => process.stdin.destroy());
+    });
+  }
+  // A client that has closed the log must not end the server at its next warning.
+  process.stderr.on('error', () => {});
+}
+
+function createServer(settings: ServerSettings): Server {
+  const server = new Server(
+    { name: 'axf', version },
+    {
+      capabilities: { tools: { listChanged: true } },
+      instructions: INSTRUCTIONS,
+    },
+  );
+  // The handshake needs neither the catalog nor the runtime.
+  let loaded: Toolbox | undefined;
+  const toolbox = (): Toolbox => {
+    loaded ??= new (require('./toolbox') as typeof import('./toolbox')).Toolbox(settings, () =>
+      server.sendToolListChanged().catch(() => {}),
+    );
+    return loaded;
+  };
+  server.setRequestHandler('tools/list', ({ params }) => toolbox().list(params?.cursor));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    // Since 2026-07-28 a client says what it can do with each request, and before that once.
+    const envelope: Record<string, ClientCapabilities | undefined> = mcpReq.envelope ?? {};
+    const declared = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+    const result = toolbox().call(params.name, params.arguments ?? {}, {
+      request: mcpReq,
+      canAsk: hasForms(declared),
+    });
+    if (result) return result;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool \`${params.name}\``);
+  });
+  return server;
+}
+
+/** A bare `elicitation: {}` dates from before there were modes, and means forms. */
+function hasForms({ elicitation }: ClientCapabilities = {}): boolean {
+  return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+}
