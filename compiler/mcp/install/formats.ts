@@ -1,17 +1,21 @@
 // Edits to a client's file that leave the rest of its text alone.
 import {
-  applyEdits,
-  modify,
+  findNodeAtLocation,
+  type Node,
   type ParseError,
   parse as parseJsonc,
+  parseTree,
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
 import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import type { Json } from '../../../runtime/api';
 import { messageOf } from '../../../runtime/errors';
+import { jsonText } from '../../init/json-text';
 
 export interface Format {
+  /** A new field goes above the others. */
+  addsFirst?: true;
   /** Throws the reason, in words. */
   parse(text: string): unknown;
   /** Undefined when the edit would lose a comment, or cannot be placed. */
@@ -33,6 +37,7 @@ function countComments(text: string): number {
 }
 
 export const JSONC: Format = {
+  addsFirst: true,
   parse(text) {
     const errors: ParseError[] = [];
     const value = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -41,14 +46,40 @@ export const JSONC: Format = {
     const line = text.slice(0, first.offset).split('\n').length;
     throw new Error(`it is not JSON: ${printParseErrorCode(first.error)} on line ${line}`);
   },
-  set(text, path, value) {
-    const eol = lineEndOf(text);
+  set(original, path, value) {
+    const eol = lineEndOf(original);
+    const isBlank = parseTree(original) === undefined;
+    const text = isBlank ? `${original.trimEnd()}${original.trim() && eol}{}${eol}` : original;
+    const root = parseTree(text) as Node;
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-    const formattingOptions = { eol, insertSpaces: indent[0] === ' ', tabSize: indent.length };
-    const isBlank = parseJsonc(text) === undefined;
-    const base = isBlank ? `${text.trimEnd()}${text.trim() && eol}{}${eol}` : text;
-    const edited = applyEdits(base, modify(base, path, value, { formattingOptions }));
-    return countComments(edited) === countComments(text) ? edited : undefined;
+    const layOut = (json: Json, depth: number): string =>
+      jsonText(json, indent, indent.repeat(depth), Array.isArray(json) ? 0 : undefined).replaceAll(
+        '\n',
+        eol,
+      );
+
+    const old = findNodeAtLocation(root, path);
+    if (old) {
+      const edited =
+        text.slice(0, old.offset) +
+        layOut(value, path.length) +
+        text.slice(old.offset + old.length);
+      return countComments(edited) === countComments(text) ? edited : undefined;
+    }
+    // jsonc-parser's `modify` would lay out the neighbouring entry anew, and part it from its
+    // comment. A new first member touches nothing.
+    const depth = path.findIndex((_, at) => !findNodeAtLocation(root, path.slice(0, at + 1)));
+    const parent = findNodeAtLocation(root, path.slice(0, depth)) as Node;
+    const nested = path
+      .slice(depth + 1)
+      .reduceRight<Json>((inner, key) => ({ [key]: inner }), value);
+    const member = `${eol}${indent.repeat(depth + 1)}${JSON.stringify(path[depth])}: ${layOut(nested, depth + 1)}`;
+    const inside = text.slice(parent.offset + 1);
+    const lineComment = /^[ \t]*\/\/.*/.exec(inside)?.[0] ?? '';
+    const rest = inside.slice(lineComment.length);
+    const closing = /^[ \t]*\r?\n/.test(rest) ? '' : eol + indent.repeat(depth);
+    const comma = parent.children?.length ? ',' : '';
+    return text.slice(0, parent.offset + 1) + lineComment + member + comma + closing + rest;
   },
 };
 

@@ -53,7 +53,7 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
   );
   if (changed.length > 0) {
     let text: string | undefined = saved.text;
-    for (const [field, value] of changed)
+    for (const [field, value] of format.addsFirst ? changed.toReversed() : changed)
       text = text === undefined ? text : format.set(text, [key, name, field], value);
     const wanted = { ...saved.data, [key]: { ...saved.servers, [name]: { ...old, ...fields } } };
     if (text === undefined || !means(text, format, wanted)) {

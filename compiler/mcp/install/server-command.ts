@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { bin, name as packageName } from '../../../package.json';
+import { bin } from '../../../package.json';
 import type { Options } from '../../command-line/options';
+import { installedPackage } from '../../init/installed-package';
 import type { Client } from './clients';
 
 export interface ServerCommand {
@@ -40,10 +41,11 @@ function withoutOptions(words: readonly string[], names: readonly string[]): str
 
 /** Through the link in node_modules, which unlike pnpm's store has no version in its path. */
 function localBin(projectRoot: string): string | undefined {
-  for (let folder = projectRoot; ; folder = dirname(folder)) {
-    const script = join(folder, 'node_modules', packageName, bin.axf);
-    if (existsSync(script)) return relative(projectRoot, script).replaceAll('\\', '/');
-    // An install above the repository is this machine's own.
-    if (existsSync(join(folder, '.git')) || dirname(folder) === folder) return undefined;
-  }
+  const installed = installedPackage(projectRoot);
+  if (installed === undefined) return undefined;
+  // An install above the repository is this machine's own.
+  const owner = dirname(dirname(installed));
+  for (let folder = projectRoot; folder !== owner; folder = dirname(folder))
+    if (existsSync(join(folder, '.git'))) return undefined;
+  return relative(projectRoot, join(installed, bin.axf)).replaceAll('\\', '/');
 }
