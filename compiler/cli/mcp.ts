@@ -65,6 +65,10 @@ function serve(options: Options): number {
       ceiling: lowestCeiling(ceilings.filter(Boolean)),
     },
   };
+  if (process.stdin.isTTY)
+    process.stderr.write(
+      'Waiting for an MCP client on stdin. To set one up: axf mcp install --help\n',
+    );
   (require('../mcp/server') as typeof import('../mcp/server')).serve(settings);
   return 0;
 }

@@ -4,7 +4,7 @@ import { type Capability, commandPath, type Entry } from '../../runtime/catalog'
 import { CapabilityError } from '../../runtime/errors';
 import { findByPath, unknownCapability } from '../command-line/find-by-path';
 import { CATALOG_FILE, outDirOf } from '../project/layout';
-import { readCatalogAsBuilt } from '../project/read-catalog';
+import { checkAllFresh, readCatalogAsBuilt } from '../project/read-catalog';
 import { readEntry, readWorkspace } from '../project/read-entry';
 import { toolName } from '../resolve/tool-names';
 import type { Search } from '../search/search';
@@ -43,7 +43,18 @@ export class Offer {
     const capability = found?.rest.length === 0 ? found.entry.capability : this.byToolName(name);
     if (capability) return capability;
     const { code, message, hint = '' } = unknownCapability(words, this.capabilities);
-    throw new CapabilityError(code, message, hint.replace('`axf list`', '`search`'));
+    const advice = hint.replace('`axf list`', '`search`');
+    throw new CapabilityError(code, message, advice + this.staleNote());
+  }
+
+  /** For an agent that misses what it has just declared. It names no file. */
+  staleNote(): string {
+    try {
+      checkAllFresh(this.projectRoot);
+      return '';
+    } catch {
+      return '\nThe manifests have changed since the last `axf build`.';
+    }
   }
 
   search(query: string): Capability[] {

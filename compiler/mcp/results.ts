@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Outcome, Problem } from '../../runtime/api';
-import { type Mask, maskFailure, maskValue } from '../../runtime/secrets';
+import { type Mask, maskFailure, maskValue, secretMask } from '../../runtime/secrets';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {
@@ -10,6 +10,21 @@ interface Presentation {
 
 /** A message or hint can quote a caller's value or a handler's error, of any length. */
 const MOST_PROBLEM_CHARACTERS = 8000;
+
+/** Also masks a secret that is JSON, such as a key file, as it is written once it has been parsed. */
+export function resultMask(secrets: readonly string[][], given: unknown): Mask {
+  const compact = (text: string): string => {
+    try {
+      return /^\s*[[{]/.test(text) ? JSON.stringify(JSON.parse(text)) : text;
+    } catch {
+      return text;
+    }
+  };
+  return secretMask(
+    secrets.map((path) => ['*', ...path]),
+    [given, maskValue(given, compact)],
+  );
+}
 
 export function textResult(whole: string): CallToolResult {
   const text =
@@ -24,11 +39,9 @@ export function textResult(whole: string): CallToolResult {
 export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): CallToolResult {
   const outcome = mask ? masked(raw, mask) : raw;
   const whole = textOf(outcome, warning);
-  // Escaping a value as JSON may spell a secret that was not there before.
-  const safe = mask ? mask(whole) : whole;
-  const overflow = safe.length > MOST_CHARACTERS ? saveOverflow(safe) : undefined;
+  const overflow = whole.length > MOST_CHARACTERS ? saveOverflow(whole) : undefined;
   const shown = overflow ? cutOutcome(outcome, overflow) : outcome;
-  const text = overflow ? textOf(shown, warning) : safe;
+  const text = overflow ? textOf(shown, warning) : whole;
   return {
     content: [{ type: 'text', text }],
     structuredContent: {
@@ -42,7 +55,11 @@ export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): Ca
 
 function masked(outcome: Outcome, mask: Mask): Outcome {
   if (!outcome.ok) return maskFailure(outcome, mask);
-  return { ...outcome, data: maskValue(outcome.data, mask), stderr: mask(outcome.stderr) };
+  const data = maskValue(outcome.data, mask);
+  // A secret that is itself JSON may have been parsed into parts, none of which is all of it.
+  const text = typeof data === 'string' ? undefined : JSON.stringify(data);
+  const isSpelled = text !== undefined && mask(text) !== text;
+  return { ...outcome, data: isSpelled ? mask(text) : data, stderr: mask(outcome.stderr) };
 }
 
 function outputOf(outcome: Outcome): string {

@@ -57,7 +57,7 @@ const TOOLS: Record<string, RouterTool> = {
     call({ query, limit }, { offer }) {
       const found = offer.search(query as string).slice(0, (limit ?? DEFAULT_LIMIT) as number);
       if (found.length > 0) return textResult(found.map(signatureLine).join('\n'));
-      return textResult(`Nothing matches. ${overview(offer.capabilities)}`);
+      return textResult(`Nothing matches. ${overview(offer.capabilities)}${offer.staleNote()}`);
     },
   },
   guide: {

@@ -1,5 +1,6 @@
 import type { ListToolsResult, Tool } from '@modelcontextprotocol/server';
 import { messageOf, toFailure } from '../../runtime/errors';
+import type { Host } from '../../runtime/host';
 import { hostOf } from '../project/find-project';
 import { type CallContext, callCapability, type ToolResult } from './call';
 import { directTool } from './direct-tools';
@@ -18,6 +19,7 @@ type Mode = NonNullable<ServerSettings['tools']>;
 /** The tools of one connection, which follow the catalog as it is rebuilt. */
 export class Toolbox {
   readonly #offer: () => Offer;
+  readonly #host: Host;
   /** As the client last listed them, so its calls work until it lists again. */
   #mode: Mode | undefined;
   #listed: Tool[] | undefined;
@@ -27,6 +29,8 @@ export class Toolbox {
     private readonly onChange: () => void,
   ) {
     this.#offer = latestOffer(settings.project.projectRoot, settings.fence);
+    // Each read of `process.env` is a native call, and every launch would read all of it.
+    this.#host = { ...hostOf(settings.project), env: { ...process.env } };
   }
 
   list(cursor: string | undefined): ListToolsResult {
@@ -48,7 +52,7 @@ export class Toolbox {
     const isRouter = (this.#mode ?? this.#currentMode()) === 'router';
     const refusal = (error: unknown): ToolResult => resultOf(toFailure(error, null));
     try {
-      const context = { ...client, offer: this.#offer(), host: hostOf(this.settings.project) };
+      const context = { ...client, offer: this.#offer(), host: this.#host };
       if (isRouter)
         return isRouterTool(name) ? callRouterTool(name, input, context).catch(refusal) : undefined;
       const capability = context.offer.byToolName(name);

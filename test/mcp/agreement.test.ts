@@ -113,12 +113,18 @@ test('a secret is in nothing that is sent over MCP or saved for it', async () =>
     };`,
     ...manifests(
       ...tools,
+      leaky('parsed', 'console.log(secret)', { outputModes: ['json'] }),
       // It prints its secret in two halves, either side of a progress report.
       leaky(
         'slow',
         'process.stdout.write(secret.slice(0, 9)); setTimeout(() => console.log(secret.slice(9)), 1300)',
       ),
     ),
+  });
+  await withServer(project, {}, async ({ call }) => {
+    // A key file, which the capability's JSON output carries as an object.
+    for (const token of ['{"key":"SECRET"}', '{\n  "key": "SECRET"\n}\n'])
+      assert.doesNotMatch(JSON.stringify(await call('parsed', { token })), /SECRET/);
   });
   // However a secret is escaped or cut, one of its ends would show.
   const odd = fc.string({ unit: fc.constantFrom(...'"\'\\ \n\t/%&$é😀a-'), maxLength: 6 });

@@ -39,6 +39,8 @@ test('the server starts without a catalog, and is direct up to 40 capabilities',
     assert.equal((await call('job7')).outcome.ok, true);
     assert.equal((await names()).length, 5);
 
+    project.write(manifests(manifest('workspace.unbuilt')));
+    assert.match((await call('run', { id: 'unbuilt' })).text, /changed since the last `axf build`/);
     project.write({ 'generated/axf/workspace.job1.json': '{' });
     assert.equal((await call('run', { id: 'job1' })).code, 'missing_catalog');
     assert.equal((await call('run', { id: 'more' })).outcome.ok, true);
