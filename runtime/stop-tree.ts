@@ -9,6 +9,8 @@ export { dieOf, programHandles } from './dying';
 export const GRACE_MS = 2000;
 const KILL_WAIT_MS = 1000;
 const POLL_MS = 15;
+/** Another user's processes cannot be paused, and may go on forking. */
+const MOST_PAUSE_ROUNDS = 5;
 
 export interface Tree {
   child: ChildProcess;
@@ -49,26 +51,50 @@ function* steps({ child, detached }: Tree, first: NodeJS.Signals | null): Genera
 
   const group = detached ? root : undefined;
   const isRootAlive = (): boolean => child.exitCode === null && child.signalCode === null;
-  const survivors = (table: ProcessRow[], known: number[]): ProcessRow[] =>
+  const survivors = (table: ProcessRow[], known: { pid: number }[]): ProcessRow[] =>
     // Where the table cannot be read, the child and its group are still stopped.
     table.length === 0 && isRootAlive()
       ? [{ pid: root, parent: process.pid, group: group ?? 0 }]
-      : treeMembers(table, new Set(known), group);
+      : treeMembers(table, new Set(known.map(({ pid }) => pid)), group);
 
-  let members = survivors(tableOfThisTurn(root), isRootAlive() ? [root] : []);
+  let members = survivors(tableOfThisTurn(root), isRootAlive() ? [{ pid: root }] : []);
   for (const signal of new Set([first, 'SIGTERM', 'SIGKILL'] as const)) {
-    if (signal !== null) {
-      if (detached) sendSignal(-root, signal);
+    if (signal !== null && detached) {
+      sendSignal(-root, signal);
       for (const row of members) if (row.group !== group) sendSignal(row.pid, signal);
+    } else if (signal !== null) {
+      members = yield* pauseAll(members, survivors);
+      for (const { pid } of members) sendSignal(pid, signal);
+      for (const { pid } of members) sendSignal(pid, 'SIGCONT');
     }
     const deadline = performance.now() + (signal === 'SIGKILL' ? KILL_WAIT_MS : GRACE_MS);
     while (members.length > 0 && performance.now() < deadline) {
       yield;
-      const known = members.map(({ pid }) => pid);
-      members = survivors(recentTable(), known);
+      members = survivors(recentTable(), members);
     }
     if (members.length === 0) return;
   }
+}
+
+/** A tree with no group is signalled one by one, so it is paused first, or a new fork would escape. */
+function* pauseAll(
+  listed: ProcessRow[],
+  survivors: (table: ProcessRow[], known: ProcessRow[]) => ProcessRow[],
+): Generator<void, ProcessRow[]> {
+  const paused = new Set<number>();
+  let members = listed;
+  for (let round = 0; round < MOST_PAUSE_ROUNDS; round++) {
+    const running = members.filter(({ pid }) => !paused.has(pid));
+    if (running.length === 0) break;
+    for (const { pid } of running) {
+      sendSignal(pid, 'SIGSTOP');
+      paused.add(pid);
+    }
+    const pausedAt = performance.now();
+    yield;
+    members = survivors(tableSince(pausedAt), members);
+  }
+  return members;
 }
 
 /** The known processes, the group, and their descendants, which may have left the group. */
@@ -85,10 +111,15 @@ function treeMembers(
 }
 
 // Trees that stop at the same time share readings, or the work would grow with their square.
-let latest: { table: ProcessRow[]; at: number; isOfThisTurn: boolean } | undefined;
+let latest: { from: number; table: ProcessRow[]; to: number; isOfThisTurn: boolean } | undefined;
 
 function readTable(): ProcessRow[] {
-  const reading = { table: listProcesses(), at: performance.now(), isOfThisTurn: true };
+  const reading = {
+    from: performance.now(),
+    table: listProcesses(),
+    to: performance.now(),
+    isOfThisTurn: true,
+  };
   queueMicrotask(() => {
     reading.isOfThisTurn = false;
   });
@@ -101,6 +132,10 @@ function tableOfThisTurn(root: number): ProcessRow[] {
   return latest && isUsable ? latest.table : readTable();
 }
 
+function tableSince(time: number): ProcessRow[] {
+  return latest && latest.from >= time ? latest.table : readTable();
+}
+
 function recentTable(): ProcessRow[] {
-  return latest && performance.now() - latest.at < POLL_MS ? latest.table : readTable();
+  return latest && performance.now() - latest.to < POLL_MS ? latest.table : readTable();
 }

@@ -4,6 +4,7 @@ import {
   AXF,
   assert,
   built,
+  IS_WINDOWS,
   manifest,
   manifests,
   once,
@@ -136,14 +137,26 @@ posixTest("a sound script's own 127 stays its own", async () => {
   assert.deepEqual([exit, error.code], [127, 'command_failed']);
 });
 
-test('what no process can be given is refused, and leaves no listener', async () => {
+test('NUL and lone surrogates are refused', async () => {
   await succeeded(
     (await project()).script(`
-      for (const [code, message] of [['1'.repeat(3e6), /longer than/], ['a\\0b', /NUL/], ['\\ud800', /surrogate/]])
-        await assert.rejects(capabilities.js({ code }), { code: 'unsafe_argument', message });
-      assert.equal(process.listenerCount('SIGTERM'), 0);`),
+      for (const [code, message] of [['a\\0b', /NUL/], ['\\ud800', /surrogate/]])
+        await assert.rejects(capabilities.js({ code }), { code: 'unsafe_argument', message });`),
   );
 });
+
+test(
+  'arguments too long for the system are refused, and leave no listener',
+  async () => {
+    await succeeded(
+      (await project()).script(`
+      await assert.rejects(capabilities.js({ code: '1'.repeat(3e6) }), { code: 'unsafe_argument', message: /longer than/ });
+      assert.equal(process.listenerCount('SIGTERM'), 0);`),
+    );
+    // Wine, unlike Windows, sets no limit.
+  },
+  { skip: IS_WINDOWS && 'WINEPREFIX' in process.env },
+);
 
 posixTest(
   'out of descriptors, a call fails cleanly and a running one can still be stopped',

@@ -1,5 +1,7 @@
+import { testWith } from '../support/needs-program';
 import { assertGone, pidsIn, shell } from '../support/processes';
-import { assert, built, manifests, once, posixTest, succeeded } from '../support/rig';
+import { inTerminal } from '../support/pseudo-terminal';
+import { assert, built, IS_WINDOWS, manifests, once, posixTest, succeeded } from '../support/rig';
 
 const project = once(() => built(manifests(shell())));
 
@@ -56,3 +58,28 @@ posixTest('one abort ends 200 running trees', async () => {
     const outcomes = await Promise.all(Array.from({ length: 200 }, () => capabilities.sh.attempt({ code: TREE }, options)));`);
   assert.deepEqual(results, Array(200).fill('aborted'));
 });
+
+testWith(
+  'python3',
+  'on a terminal, trees that fork as they are stopped leave nothing either',
+  async () => {
+    // Without a process group to signal, a child forked just after the listing would be missed.
+    const code =
+      'trap "" HUP; for n in 1 2 3 4 5 6 7 8 9; do sleep 99 & echo pids $! >>pids; echo up; sleep 0.002; done; wait';
+    const attached = (await project()).link().write({
+      pids: '',
+      'attached.mjs': `import { capabilities } from './generated/index.mjs';
+      for (let round = 0; round < 5; round++)
+        await Promise.all(Array.from({ length: 5 }, () => {
+          const own = new AbortController();
+          return capabilities.sh.attempt({ code: process.argv[2] }, { signal: own.signal, onStdout: () => own.abort() });
+        }));`,
+    });
+    const { stderr } = await inTerminal([process.execPath, 'attached.mjs', code], {
+      cwd: attached.root,
+    });
+    assert.equal(stderr, 'exit 0');
+    assertGone(pidsIn(attached.read('pids')));
+  },
+  { skip: IS_WINDOWS },
+);
