@@ -1,0 +1,58 @@
+import { CODES } from '../compiler/diagnostic';
+import { markdownTable } from '../compiler/reports/markdown-text';
+import type { ErrorCode } from '../runtime/api';
+
+const ERROR_CODES: Record<ErrorCode, string> = {
+  unknown_capability: 'No capability has that path or ID.',
+  ambiguous_path: 'Several IDs want that short path. Use a full ID, or `prefer`.',
+  missing_catalog: 'The catalog is absent, unfinished or damaged. Run `axf build`.',
+  stale_catalog:
+    'A source has changed, or the catalog has another format version. Run `axf build`.',
+  project_not_found:
+    'The given project root is no directory, or bundled wrappers were not given one.',
+  invalid_usage: 'A command or option of axf itself is wrong.',
+  invalid_args: "The arguments do not fit the capability's schema or command line.",
+  unsafe_argument:
+    'A value could not reach the child exactly, or a path leaves the execution root.',
+  lifecycle_denied: 'The capability is a draft, or only reviewed.',
+  policy_denied: 'A policy, or the ceiling on side effects, refuses it.',
+  confirmation_required: 'It needs confirmation, and there is nobody to ask.',
+  confirmation_declined: 'The person who was asked said no.',
+  command_not_found: 'The command or launcher is not on PATH.',
+  target_not_found:
+    'The target file or handler module does not exist, or its root variable is not set.',
+  cwd_not_found: 'The working directory does not exist.',
+  launch_failed: 'The file exists but cannot start.',
+  command_failed: 'The child exited with a code that is not a success, or was killed.',
+  handler_failed: 'The handler threw, or could not be imported.',
+  timed_out: 'The time limit passed.',
+  aborted: 'The call was cancelled, or axf got a signal.',
+  output_too_large: 'The captured output passed its limit.',
+  invalid_output: 'The output is not JSON, or does not fit `outputSchema`.',
+  system_error: 'The operating system refused something, such as a write.',
+};
+
+export function diagnosticsPage(): string {
+  const diagnostics = Object.entries(CODES).map(([code, { severity, meaning }]) => [
+    `\`${code}\``,
+    severity,
+    meaning,
+  ]);
+  const errors = Object.entries(ERROR_CODES).map(([code, meaning]) => [`\`${code}\``, meaning]);
+  return `<!-- Made by \`npm run docs\` from compiler/diagnostic.ts and scripts/diagnostics-page.ts. -->
+
+# Diagnostics
+
+## Build diagnostics
+
+Each comes with its place and a fix. After an error nothing is written. The gate's findings are in [Rules](rules.md).
+
+${markdownTable(['Code', 'Severity', 'Meaning'], diagnostics)}
+
+## Error codes
+
+The \`code\` of a failed call, from the command line, wrappers or MCP.
+
+${markdownTable(['Code', 'Meaning'], errors)}
+`;
+}

@@ -1,0 +1,130 @@
+// Pages run as a reader would follow them, top to bottom, in a new repository. A block whose first
+// line names a file is written, a `console` block is run and compared, and a `ts` block is checked
+// and run.
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import fastGlob from 'fast-glob';
+import { marked } from 'marked';
+import { parse } from 'shell-quote';
+import { COMMANDS } from '../compiler/cli/commands';
+import { readOptions } from '../compiler/command-line/options';
+import { diagnosticsPage } from '../scripts/diagnostics-page';
+import {
+  AXF,
+  assert,
+  Project,
+  posixTest,
+  REPOSITORY,
+  scratchFolder,
+  start,
+  succeeded,
+  test,
+} from './support/rig';
+
+const PAGES = fastGlob.sync(['*.md', 'docs/*.md'], { cwd: REPOSITORY });
+const textOf = (page) => readFileSync(join(REPOSITORY, page), 'utf8');
+const blocksOf = (page) => marked.lexer(textOf(page)).filter(({ type }) => type === 'code');
+
+async function runSession(project, session, env) {
+  for (const [, line, expected] of `${session}\n`.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+    const { code, stdout } = await start('sh', ['-c', `exec 2>&1; ${line}`], {
+      cwd: project.root,
+      env,
+    });
+    const pattern = expected
+      .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+      .replaceAll('…\n', '[^]*')
+      .replaceAll('…', '[^]*');
+    assert.match(stdout, new RegExp(`^${pattern}$`), `$ ${line}\n${stdout}`);
+    assert.equal(code !== 0, /^error/m.test(expected), `$ ${line} exited ${code}\n${stdout}`);
+  }
+}
+
+for (const page of [
+  'README.md',
+  'docs/getting-started.md',
+  'docs/manifests.md',
+  'docs/mounts.md',
+  'docs/typescript.md',
+]) {
+  posixTest(`the examples of ${page} run`, async () => {
+    const project = new Project(
+      page.includes('getting-started') ? { 'axf.workspace.json': null } : {},
+    );
+    const tools = new Project(
+      { axf: `#!/bin/sh\nexec "${process.execPath}" "${AXF}" "$@"\n` },
+      scratchFolder(),
+    );
+    const identity = {
+      GIT_AUTHOR_NAME: 'a',
+      GIT_AUTHOR_EMAIL: 'a@example.com',
+      GIT_COMMITTER_NAME: 'a',
+      GIT_COMMITTER_EMAIL: 'a@example.com',
+    };
+    const env = { PATH: tools.root + delimiter + process.env.PATH, ...identity };
+    await project.write({ '.gitignore': 'node_modules\n' }).link().git('init', '-b', 'main');
+    await project.git('commit', '--allow-empty', '-m', 'First commit');
+    const blocks = blocksOf(page);
+    assert.ok(blocks.some(({ lang }) => lang === 'console'));
+    for (const { lang, text } of blocks) {
+      const [, file, content] = /^(?:\/\/|#) (\S+)\n([\s\S]*)/.exec(text) ?? [];
+      if (file) project.write({ [file]: `${content}\n` });
+      if (lang === 'console') await runSession(project, text, env);
+      if (lang !== 'ts') continue;
+      await succeeded(project.typeCheck(text));
+      await succeeded(
+        start(process.execPath, ['example.mjs'], {
+          cwd: project.write({ 'example.mjs': text }).root,
+        }),
+      );
+    }
+  });
+}
+
+test('every axf command line in a code block has options that exist', () => {
+  const lines = PAGES.flatMap(blocksOf).flatMap(({ lang, text }) =>
+    lang === 'text'
+      ? []
+      : (text.match(/(?<=^|^\$ |run: (npx --no-install |\S*\/)?)axf [a-z].*/gm) ?? []),
+  );
+  assert.ok(lines.length > 30);
+  for (const line of lines) {
+    const [, name, ...tokens] = parse(line.replace(/\$\{\{.*?\}\}/g, 'x'), () => 'x');
+    const end = tokens.findIndex((token) => typeof token !== 'string');
+    readOptions(
+      end === -1 ? tokens : tokens.slice(0, end),
+      COMMANDS[name].load().options,
+      line,
+      name === 'run',
+    );
+  }
+});
+
+test('every link leads to a page, and to a heading on it', () => {
+  for (const page of PAGES) {
+    for (const [link, path, anchor] of textOf(page).matchAll(
+      /\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g,
+    )) {
+      const target = path ? join(dirname(page), path) : page;
+      assert.ok(existsSync(join(REPOSITORY, target)), `${page}: ${link}`);
+      const slug = (heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .trim()
+          .replaceAll(' ', '-');
+      if (anchor)
+        assert.ok(
+          textOf(target)
+            .match(/^#+ .*/gm)
+            .map(slug)
+            .includes(anchor),
+          `${page}: ${link}`,
+        );
+    }
+  }
+});
+
+test('docs/diagnostics.md is current', () => {
+  assert.equal(textOf('docs/diagnostics.md'), diagnosticsPage());
+});
