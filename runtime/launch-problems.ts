@@ -33,6 +33,14 @@ export function missingTarget({ targetPath, targetSource }: LaunchPlan): Problem
   };
 }
 
+export function missingModule(file: string): Problem {
+  return {
+    code: 'target_not_found',
+    message: `the handler's module ${file} does not exist`,
+    hint: 'build or restore the file, or correct `module`',
+  };
+}
+
 export function notOnPath(command: string): Problem {
   return {
     code: 'command_not_found',

@@ -15,8 +15,8 @@ export function checkFileWords(words: Word[], command = 'pwsh'): void {
       const reason = 'would become part of the code that PowerShell runs under -Command';
       throw unsafeArgument(argument, reason, `run a script with -File, or ${WAY_OUT}`);
     }
-    if (text === '--%')
-      throw unsafeArgument(argument, 'is `--%`, which PowerShell swallows', WAY_OUT);
+    if (/^[-\u2013-\u2015]-%$/.test(text))
+      throw unsafeArgument(argument, 'reads as `--%`, which PowerShell swallows', WAY_OUT);
     if (/^[-\u2013-\u2015].*:/s.test(text)) {
       const reason = 'makes a word that starts with `-` and holds `:`, where PowerShell splits it';
       throw unsafeArgument(argument, reason, WAY_OUT);

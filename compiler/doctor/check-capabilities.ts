@@ -3,7 +3,7 @@ import { type Capability, isReleased } from '../../runtime/catalog';
 import { childEnvironment } from '../../runtime/environment';
 import { type Environment, type Host, locate } from '../../runtime/host';
 import { planLaunch } from '../../runtime/launch-plan';
-import { missingInterpreter, shebangProblem } from '../../runtime/launch-problems';
+import { missingInterpreter, missingModule, shebangProblem } from '../../runtime/launch-problems';
 import { findOnPath, namesAFolder } from '../../runtime/lookup';
 import { handlerModule } from '../../runtime/project-handler';
 import { readHead, readShebang } from '../../runtime/shebang';
@@ -88,11 +88,6 @@ function scriptProblem(file: string, host: Host, env: Environment): Problem | un
 function resolveHandler(capability: Capability, host: Host): Resolved {
   if (capability.executionTarget.module === undefined) return {};
   const targetPath = locate(host, handlerModule(capability));
-  const missing: Problem = {
-    code: 'target_not_found',
-    message: `the handler's module ${targetPath} does not exist`,
-    hint: 'build or restore the file, or correct `module`',
-  };
-  const problems = host.probe(targetPath) === 'missing' ? [missing] : [];
+  const problems = host.probe(targetPath) === 'missing' ? [missingModule(targetPath)] : [];
   return { targetPath, targetSource: 'module', problems };
 }

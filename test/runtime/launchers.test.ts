@@ -56,7 +56,7 @@ for (const launcher of ['node', 'sh', 'python3']) {
 
 testWith('pwsh', 'pwsh -File gets them exactly, but for those that are refused', async () => {
   const refused = await sendExactlyOrRefuse(await project(), 'pwsh', words, 500);
-  assert.deepEqual(refused.slice(0, 2), ['--%', '--k=a:b']);
+  assert.deepEqual(refused.slice(0, 4), ['--%', '--k=a:b', '–-%', '-a ']);
   assert.ok(refused.length < 15, `${refused.length} were refused`);
 });
 

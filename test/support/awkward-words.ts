@@ -32,6 +32,8 @@ export function awkwardWords(count) {
     '007',
     '--%',
     '--k=a:b',
+    '–-%',
+    '-a ',
     'a\nb',
     'a\r',
   ];
