@@ -87,30 +87,20 @@ function nothingFound(all: Capability[], options: Options): string {
   return `no capability matches${hint ? `: ${hint}` : ''}`;
 }
 
-function listing({
-  id,
-  path,
-  summary,
-  sideEffects,
-  lifecycleState,
-  scope,
-  toolspace,
-  policies,
-  recommendedFor,
-  owner,
-  deprecation,
-}: Capability): object {
-  return {
-    id,
-    path,
-    summary,
-    sideEffects,
-    lifecycleState,
-    scope,
-    toolspace,
-    policies,
-    recommendedFor,
-    owner,
-    deprecation,
-  };
+const LISTED_FIELDS = [
+  'id',
+  'path',
+  'summary',
+  'sideEffects',
+  'lifecycleState',
+  'scope',
+  'toolspace',
+  'policies',
+  'recommendedFor',
+  'owner',
+  'deprecation',
+] as const;
+
+function listing(capability: Capability): object {
+  return Object.fromEntries(LISTED_FIELDS.map((field) => [field, capability[field]]));
 }

@@ -21,7 +21,7 @@ const SERVER_OPTIONS: OptionSpecs = {
   tools: {
     value: 'MODE',
     choices: ['direct', 'router'],
-    help: 'A tool for each capability, or five that search and run (the default above 40)',
+    help: 'A tool for each capability, or above 40 by default a router',
   },
   toolspace: { value: 'NAME', help: 'Offer only this toolspace; may be repeated' },
   'max-side-effects': {

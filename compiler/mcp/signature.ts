@@ -21,7 +21,10 @@ export function signatureLine(capability: Capability): string {
 
 function argumentText({ name, isRequired, type, default: fallback }: ArgumentInfo): string {
   const value = fallback === undefined ? '' : ` = ${shorten(JSON.stringify(fallback), 40)}`;
-  return `${name}${isRequired ? '' : '?'}: ${shorten(type.replaceAll(' | ', '|'), 200)}${value}`;
+  // A long list of choices ends after a whole one; `inspect` and any refusal have the rest.
+  const choices = shorten(type.replaceAll(' | ', '|'), isRequired ? 300 : 80);
+  const shown = choices.replace(/\|[^|]*…$/, `|…${type.endsWith(')[]') ? ')[]' : ''}`);
+  return `${name}${isRequired ? '' : '?'}: ${shown}${value}`;
 }
 
 /** Each argument with its rules and description: enough to get the next call right. */

@@ -111,18 +111,18 @@ test('TOML keeps all but the two values', async () => {
   );
 });
 
-test('a file with nothing or only a comment in it is filled', async () => {
-  for (const text of ['', '// later', '{}', '{ "mcpServers": {} }']) {
-    const project = repository({ '.mcp.json': text });
-    assert.equal((await project.json('mcp install claude')).change, 'added');
-    assert.deepEqual(
-      JSON.parse(
-        project.read('.mcp.json').replace(text === '// later' ? /^\/\/ later\n/ : /^/, ''),
-      ),
-      {
-        mcpServers: { axf: { command: 'axf', args: ['mcp'] } },
-      },
-    );
+test('a file with nothing or only a comment in it is filled, and laid out well', async () => {
+  const filled =
+    '{\n  "mcpServers": {\n    "axf": {\n      "command": "axf",\n      "args": ["mcp"]\n    }\n  }\n}\n';
+  for (const [before, after] of [
+    ['', filled],
+    ['{}\n', filled],
+    ['{\n  "mcpServers": {}\n}\n', filled],
+    ['// later', `// later\n${filled}`],
+  ]) {
+    const project = repository({ '.mcp.json': before });
+    await project.json('mcp install claude');
+    assert.equal(project.read('.mcp.json'), after);
   }
 });
 

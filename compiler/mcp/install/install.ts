@@ -9,8 +9,10 @@ import { isObject, own } from '../../../runtime/json-value';
 import { type Options, suggest, usageError } from '../../command-line/options';
 import { readCatalog } from '../../project/read-catalog';
 import { CLIENTS, type Client } from './clients';
-import { type Format, JSONC, TOML } from './formats';
+import type { Format } from './format';
+import { JSONC } from './jsonc-format';
 import { type ServerCommand, serverCommand } from './server-command';
+import { TOML } from './toml-format';
 
 export interface InstallRequest {
   client: string;
@@ -52,9 +54,7 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
     ([one, value]) => !isDeepStrictEqual(old?.[one], value),
   );
   if (changed.length > 0) {
-    let text: string | undefined = saved.text;
-    for (const [field, value] of format.addsFirst ? changed.toReversed() : changed)
-      text = text === undefined ? text : format.set(text, [key, name, field], value);
+    const text = format.set(saved.text, key, name, Object.fromEntries(changed));
     const wanted = { ...saved.data, [key]: { ...saved.servers, [name]: { ...old, ...fields } } };
     if (text === undefined || !means(text, format, wanted)) {
       const hint = `give \`${key}.${name}\` these fields yourself: ${JSON.stringify(fields)}`;

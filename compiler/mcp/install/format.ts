@@ -1,0 +1,13 @@
+import type { JsonObject } from '../../../runtime/api';
+
+/** Reads a client's file, and edits it in a way that leaves the rest of its text alone. */
+export interface Format {
+  /** Throws the reason, in words. */
+  parse(text: string): unknown;
+  /** Sets fields of one server. Undefined when that would lose a comment, or has no place. */
+  set(text: string, key: string, server: string, fields: JsonObject): string | undefined;
+}
+
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

@@ -1,0 +1,52 @@
+import { parse, stringify } from 'smol-toml';
+import type { Json } from '../../../runtime/api';
+import { messageOf } from '../../../runtime/errors';
+import { type Format, lineEndOf } from './format';
+
+export const TOML: Format = {
+  parse(text) {
+    try {
+      return parse(text, { integersAsBigInt: 'asNeeded' });
+    } catch (error) {
+      const { line } = error as { line?: number };
+      throw new Error(`${messageOf(error).split('\n')[0]}, on line ${line}`);
+    }
+  },
+  set(text, key, server, fields) {
+    const name = (word: string): string => `[ \\t]*["']?${word}["']?[ \\t]*`;
+    const header = new RegExp(`^[ \\t]*\\[${name(key)}\\.${name(server)}\\].*`, 'm').exec(text);
+    if (!header) {
+      const gap = text.trim() === '' ? '' : '\n'.repeat(text.endsWith('\n') ? 1 : 2);
+      const table = `${gap}[${key}.${server}]\n${stringify(fields).trim()}\n`;
+      return text + table.replaceAll('\n', lineEndOf(text));
+    }
+    const start = header.index + header[0].length;
+    let below: string | undefined = text.slice(start);
+    for (const [field, value] of Object.entries(fields))
+      below &&= replaceValue(below, new RegExp(`^${name(field)}=[ \\t]*`, 'm'), value);
+    return below && text.slice(0, start) + below;
+  },
+};
+
+function replaceValue(text: string, assignment: RegExp, value: Json): string | undefined {
+  const found = assignment.exec(text);
+  if (!found) return undefined;
+  const from = found.index + found[0].length;
+  const old = valueAtStart(text.slice(from));
+  if (old === undefined || /#.*\r?\n/.test(old)) return undefined;
+  const written = stringify({ value }).trim().slice('value = '.length);
+  return text.slice(0, from) + written + text.slice(from + old.length);
+}
+
+/** The text of the string or array that `text` starts with: the shortest start that parses. */
+function valueAtStart(text: string): string | undefined {
+  for (const { index } of text.matchAll(/["'\]]/g)) {
+    try {
+      parse(`value = ${text.slice(0, index + 1)}`);
+      return text.slice(0, index + 1);
+    } catch {
+      // It goes on.
+    }
+  }
+  return undefined;
+}
