@@ -19,7 +19,8 @@ const HANDLERS = {
   spins: 'for (;;);',
   tidies: `
     const timer = setInterval(() => {}, 1000);
-    await new Promise((stop) => context.signal.addEventListener('abort', stop));
+    if (!context.signal.aborted)
+      await new Promise((stop) => context.signal.addEventListener('abort', stop));
     console.log(context.signal.reason.code);`,
   lingers: "setInterval(() => console.log('tick'), 5000); return 'left';",
   ceiling: 'return process.env.AXF_MAX_SIDE_EFFECTS;',
