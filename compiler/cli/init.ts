@@ -120,7 +120,7 @@ function planMount(project: ProjectEdit, toolspace: string, modules: string[]): 
         : '\nAn entry of moduleMounts looks like "repo": { "source": "workspace.repo", "capabilities": ["status"] }\n') +
       nextSteps([
         ['axf build', 'After you choose its capabilities, defaults and policies'],
-        [`axf list --all --toolspace ${toolspace}`, 'See what it offers'],
+        ['axf list --all', 'See what it offers'],
       ]),
   };
 }

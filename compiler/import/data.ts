@@ -47,7 +47,7 @@ export function yamlIn(file: string, text: string): JsonObject {
       JSON.stringify(parseYaml(text, { merge: true, logLevel: 'error', maxAliasCount: 10_000 })),
     );
   } catch (error) {
-    throw new UnreadableFile(file, `it is not valid YAML: ${firstLine(error)}`);
+    throw new UnreadableFile(file, `it is not valid YAML: ${firstLine(error)}${strayIn(text)}`);
   }
   return mapping(file, value ?? {});
 }
@@ -57,7 +57,7 @@ export function tomlIn(file: string, text: string): JsonObject {
     return JSON.parse(JSON.stringify(parseToml(text)));
   } catch (error) {
     const where = error instanceof TomlError ? `line ${error.line}: ` : '';
-    throw new UnreadableFile(file, `${where}${firstLine(error)}`);
+    throw new UnreadableFile(file, `${where}${firstLine(error)}${strayIn(text)}`);
   }
 }
 
@@ -68,4 +68,10 @@ function mapping(file: string, value: unknown): JsonObject {
 
 function firstLine(error: unknown): string {
   return messageOf(error).replace(/:?\n.*/s, '');
+}
+
+/** What a word processor or a web page leaves behind, which no parser's message names. */
+function strayIn(text: string): string {
+  const index = text.split('\n').findIndex((line) => /[\u00a0\u200b\u2018-\u201f]/.test(line));
+  return index === -1 ? '' : `; line ${index + 1} has a non-breaking space or a smart quote`;
 }

@@ -13,7 +13,8 @@ export interface Statement {
 
 const TOKEN =
   /[ \t]+|\\\n|#.*|[xf]?(?:'''[\s\S]*?'''|"""(?:\\[\s\S]|[^\\])*?"""|'[^']*'|"(?:\\[\s\S]|[^"\\])*")|```[\s\S]*?```|`[^`]*`|[A-Za-z_][\w-]*(?:::[A-Za-z_][\w-]*)*|:=|[=!][=~]|&&|\|\||[\n()[\]{}:,=+*/@$?!]/y;
-const BODY = /(?:[ \t].*(?:\n|$)|\n)*/y;
+/** Indented lines. An interpolation may run on over others. */
+const BODY = /(?:[ \t](?:\{\{\{\{|\{\{[\s\S]*?\}\}|[^\n])*\n?|\n)*/y;
 const KEYWORDS = ['set', 'import', 'mod', 'unexport'];
 
 export function isName(token = ''): boolean {

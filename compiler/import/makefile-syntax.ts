@@ -15,6 +15,7 @@ export interface Assignment {
   operator: string;
   value: string;
   isExported: boolean;
+  isOverride?: boolean;
   /** It holds only for these targets. */
   targets?: string[];
 }
@@ -81,8 +82,12 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     }
     open = [];
     const bare = code.replace(MODIFIERS, '');
-    const isExported = /\bexport\b/.test(code.slice(0, code.length - bare.length));
-    const defined = /^define\s+([^\s:?+!=]+)\s*([:?+!]*=)?/.exec(bare);
+    const modifiers = code.slice(0, code.length - bare.length);
+    const marks = {
+      isExported: modifiers.includes('export'),
+      isOverride: modifiers.includes('override'),
+    };
+    const defined = /^define\s+(?![\s:?+!]*=)([^\s=]+?)(?:\s*([:?+!]*=)|\s|$)/.exec(bare);
     const included = /^[-s]?include\s+(?![\s:?+!=])(.*)/s.exec(code)?.[1];
     const [left, operator, right] = splitOperator(bare);
 
@@ -90,7 +95,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
       const value = takeDefinition(lines);
       if (value === undefined)
         throw new UnreadableFile(file, `line ${line.number}: this \`define\` has no \`endef\``);
-      assign(makefile, defined[1] as string, { operator: defined[2] ?? '=', value, isExported });
+      assign(makefile, defined[1] as string, { operator: defined[2] ?? '=', value, ...marks });
     } else if (included !== undefined) {
       for (const name of includedFiles(makefile, files, included))
         if (!seen.has(name)) readInto(makefile, files, name, seen);
@@ -99,7 +104,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     } else if (operator.endsWith('=')) {
       // make keeps the blanks at the end of a value.
       const value = right && right + untrimmed.slice(untrimmed.trimEnd().length);
-      assign(makefile, left, { operator, value, isExported });
+      assign(makefile, left, { operator, value, ...marks });
       if (left === '.RECIPEPREFIX') recipePrefix = right[0] ?? '\t';
     } else if (operator !== '') {
       const targets = wordsOf(makefile, left);
@@ -129,13 +134,25 @@ function logicalLines(text: string): { text: string; number: number }[] {
 
 /** The index of the first of `characters` that is neither escaped nor inside `$(…)`. */
 function indexOutside(text: string, characters: string): number {
+  // Inside a reference, make counts only the kind of bracket that opened it.
+  let brackets = '';
   let depth = 0;
   for (let index = 0; index < text.length; index++) {
-    const character = text.charAt(index);
-    if (character === '\\' || (character === '$' && text[index + 1] === '$')) index++;
-    else if ('({'.includes(character) && (depth > 0 || text[index - 1] === '$')) depth++;
-    else if (')}'.includes(character) && depth > 0) depth--;
-    else if (depth === 0 && characters.includes(character)) return index;
+    const [character, next] = [text.charAt(index), text.charAt(index + 1)];
+    if (depth > 0) {
+      depth += Number(character === brackets[0]) - Number(character === brackets[1]);
+    } else if (character === '$' && (next === '(' || next === '{')) {
+      brackets = next === '(' ? '()' : '{}';
+      depth = 1;
+      index++;
+    } else if (
+      (character === '\\' && next !== '=' && next !== '$') ||
+      (character === '$' && next === '$')
+    ) {
+      index++;
+    } else if (characters.includes(character)) {
+      return index;
+    }
   }
   return -1;
 }
@@ -205,10 +222,12 @@ function wordsOf({ variables }: Makefile, text: string): string[] {
     rest = rest.replace(/\$[({]([\w.-]+)[)}]/g, (reference, name) => {
       const [first, ...more] = variables.get(name) ?? [];
       if (!first || !/^:*=$/.test(first.operator) || more.length > 100) return reference;
-      if (first.targets || more.some(({ operator }) => operator !== '+=')) return reference;
+      if (first.targets || first.isOverride || more.some(({ operator }) => operator !== '+='))
+        return reference;
       const value = [first, ...more].map((one) => one.value).join(' ');
       room -= value.length;
-      return room < 0 ? reference : value;
+      // These would change what kind of line it is.
+      return room < 0 || /[:=;\n]/.test(value) ? reference : value;
     });
   }
   const words: string[] = [];
@@ -237,15 +256,16 @@ function includedFiles(makefile: Makefile, files: Files, list: string): string[]
   });
 }
 
-/** The first line of the comment above a rule, unless it is a section's heading. */
+/** The comment above a rule, as far as its first sentence runs on, unless it is a section's heading. */
 function describe(comments: string[]): string | undefined {
-  const isHeading = /^(#@|[#\s]*[-=*#~]{3})/.test(comments.at(-1) ?? '');
-  return isHeading
-    ? undefined
-    : comments
-        .filter((one) => !one.startsWith('#@'))
-        .map(tidy)
-        .find(Boolean);
+  if (/^(#@|[#\s]*[-=*#~]{3})/.test(comments.at(-1) ?? '')) return undefined;
+  const lines = comments.filter((one) => !one.startsWith('#@')).flatMap((one) => tidy(one) ?? []);
+  return (
+    lines
+      .join('\n')
+      .replace(/(?<!\.)\n(?=[a-z])/g, ' ')
+      .split('\n')[0] || undefined
+  );
 }
 
 function tidy(comment = ''): string | undefined {

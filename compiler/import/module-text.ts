@@ -33,7 +33,8 @@ export function newModuleText(
  * entries between the last one and the comment at the end of its line.
  */
 export function withEntries(text: string, shared: Fields, entries: Entries): string {
-  const blanked = stripJsonComments(text.replace(/^\uFEFF/, ' '));
+  // Every character keeps its offset.
+  const blanked = stripJsonComments(text.replace(/^\uFEFF/, ' ').replaceAll('\r', '\n'));
   const table = findNodeAtLocation(parseTree(blanked) as Node, ['capabilities']) as Node;
   const marginAt = (offset: number): string =>
     /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Agent } from 'package-manager-detector';
 import type { JsonObject } from '../../runtime/api';
 import { own } from '../../runtime/json-value';
+import { oneLine } from '../../runtime/text';
 import { allTexts, jsonIn, objectOf, textOf, textsOf, yamlIn } from './data';
 import { type Call, type Files, type Format, nameMatcher, reachable, type Task } from './task';
 
@@ -62,7 +63,9 @@ function scriptsOf(file: string, files: Files): Task[] {
     task,
     group: cwd && posix.basename(textOf(contents.name) ?? cwd),
     description:
-      textOf(own(descriptions, task)) ?? textOf(wireit(task).description) ?? `Run \`${script}\``,
+      textOf(own(descriptions, task)) ??
+      textOf(wireit(task).description) ??
+      `Run \`${oneLine(`${script}`)}\``,
     skip: reasonToSkip(task, scripts),
     body: () =>
       JSON.stringify(

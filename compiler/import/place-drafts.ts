@@ -22,7 +22,7 @@ export interface Placement {
   placed: (Draft & { id: string; manifest: string })[];
 }
 
-/** A module file, most of whose entries came from one source. */
+/** A module file that new entries may join. */
 interface Home extends ModuleFile {
   name: string;
 }
@@ -30,7 +30,12 @@ interface Home extends ModuleFile {
 /** With `mayAppend` false, existing files are left alone and only their module names are reused. */
 export function placeDrafts(project: ProjectEdit, drafts: Draft[], mayAppend: boolean): Placement {
   const paths = new ShortPaths(Object.keys(project.before.catalog.capabilities));
-  const homes = homesBySource(project);
+  const modules = project.sources.files
+    .filter(({ name, pack }) => kindOf(name) === 'module' && pack === undefined)
+    .map(({ name, text }): Home => ({ ...parse(text), name }));
+  const emptied = (module: string): Home | undefined =>
+    modules.find((one) => one.module === module && Object.keys(one.capabilities).length === 0);
+  const homes = homesBySource(project, modules);
   const claimed = new Set([...homes.values()].map(({ module }) => module));
   const { changes, placed }: Placement = { changes: new Map(), placed: [] };
 
@@ -44,7 +49,7 @@ export function placeDrafts(project: ProjectEdit, drafts: Draft[], mayAppend: bo
     for (let start = 0; start < group.length; start += MOST_ENTRIES) {
       const some = group.slice(start, start + MOST_ENTRIES);
       const entries: Entries = some.map((draft) => [keys.get(draft) as string, draft.fields]);
-      const appendTo = mayAppend && start === 0 ? home : undefined;
+      const appendTo = mayAppend && start === 0 ? (home ?? emptied(module)) : undefined;
       const manifest = appendTo?.name ?? project.newFile(shortPathOf(module), 'module', changes);
       changes.set(
         manifest,
@@ -78,14 +83,13 @@ function prefixOf(module: string): string {
   return shortPathOf(`${module}.`).slice(0, -1);
 }
 
-function homesBySource(project: ProjectEdit): Map<string, Home> {
+/** For each source, the largest module file of which it gave at least half. */
+function homesBySource(project: ProjectEdit, modules: Home[]): Map<string, Home> {
   const homes = new Map<string, Home>();
   const byFile = grouped(importedCapabilities(project), ({ origin }) => origin.manifest);
-  for (const { name, text } of project.sources.files) {
-    if (kindOf(name) !== 'module' || !byFile.has(name)) continue;
-    const home: Home = { ...parse(text), name };
+  for (const home of modules) {
     const size = Object.keys(home.capabilities).length;
-    for (const [source, members] of grouped(byFile.get(name) ?? [], ({ importedFrom }) =>
+    for (const [source, members] of grouped(byFile.get(home.name) ?? [], ({ importedFrom }) =>
       sourceKey(importedFrom),
     )) {
       const rival = Object.keys(homes.get(source)?.capabilities ?? {}).length;

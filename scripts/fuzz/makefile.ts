@@ -157,7 +157,7 @@ function check(text: string): void {
   if (!targets) return;
   counts.comparedWithMake++;
   if (!Array.isArray(tasks)) throw new Error(`make reads it, but: ${tasks.message}`);
-  const invented = offered.find(({ task }) => !targets.has(task));
+  const invented = offered.find(({ task }) => !targets.has(task.replace(/:+$/, '')));
   if (invented && !/if(eq|def)/.test(text)) throw new Error(`make has no target ${invented.task}`);
 }
 

@@ -47,6 +47,18 @@ test('a second run only inserts, and what it adds is a draft whatever the others
   assert.deepEqual([(await project.json('import')).files, project.snapshot('.')], [[], before]);
 });
 
+test('a module that was emptied is filled again', async () => {
+  const project = new Project({
+    Makefile: 'a:\n',
+    [MODULE]: '{ "module": "workspace.make", "capabilities": { /* none */ }, }',
+  });
+  const { exit, files } = await project.json('import');
+  assert.deepEqual(
+    [exit, files, Object.keys(catalogOf(project))],
+    [0, [MODULE], ['workspace.make.a']],
+  );
+});
+
 test('a module whose shared fields do not suit a draft is left alone', async () => {
   const project = await imported({ Makefile: 'a:\n' });
   const module = JSON.parse(project.read(MODULE));

@@ -69,6 +69,8 @@ fail:
     exit 7
 
 _helper:
+    echo {{ 'a
+not-a-recipe:' }}
 [private]
 hidden:
 `;

@@ -1,14 +1,5 @@
-import { assert, once, test } from '../support/rig';
-import {
-  AWKWARD,
-  assertShows,
-  call,
-  catalogOf,
-  folderWith,
-  imported,
-  skipsOf,
-  toolTest,
-} from './support';
+import { assert, once, posixTest, test } from '../support/rig';
+import { AWKWARD, assertShows, call, catalogOf, folderWith, imported, skipsOf } from './support';
 
 const WORDS = ['--help', '--silent', '--', ...AWKWARD];
 const scripts = {
@@ -52,14 +43,14 @@ test('scripts become drafts, and hooks are listed as skipped', async () => {
   });
 });
 
-toolTest('npm', 'npm gets the words exactly, and keeps the exit code', async () => {
+posixTest('npm gets the words exactly, and keeps the exit code', async () => {
   const project = await npmProject();
   await assertShows(project, 'npm.test-unit', { rest: WORDS }, WORDS);
   await assertShows(project, 'web.dev', {}, ['web']);
   assert.equal((await call(project, 'npm.fail')).exit, 7);
 });
 
-toolTest('pnpm', 'so does pnpm, whose workspace file says which packages count', async () => {
+posixTest('so does pnpm, whose workspace file says which packages count', async () => {
   const project = await imported({
     'package.json': { scripts },
     'pnpm-workspace.yaml': "packages:\n  - apps/**\n  - '!apps/old'\n",

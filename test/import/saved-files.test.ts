@@ -72,3 +72,14 @@ posixTest(
     }
   },
 );
+
+test('a non-breaking space is named', async () => {
+  const { unreadable } = await folderWith({
+    'mise.toml': 'tasks.a =\u00a0"x"',
+    'Taskfile.yml': 'version:\u00a03\ntasks: {}',
+  }).json('import');
+  assert.equal(
+    unreadable.filter(({ message }) => /line 1 has a non-breaking space/.test(message)).length,
+    2,
+  );
+});

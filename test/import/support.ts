@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
-import { assert, Project, posixTest, REPOSITORY } from '../support/rig';
+import { testWith } from '../support/needs-program';
+import { assert, IS_WINDOWS, Project, REPOSITORY } from '../support/rig';
 
 const PATH = `${process.env.PATH}${delimiter}${join(REPOSITORY, 'node_modules/.bin')}`;
 
@@ -22,13 +22,9 @@ export const AWKWARD = [
 /** A program for tasks to run: it prints its words as JSON. */
 export const SHOW = { 'show.js': "console.log('SHOWN' + JSON.stringify(process.argv.slice(2)))" };
 
+/** The tasks in these tests are written for a POSIX shell. */
 export function toolTest(tool, name, body) {
-  const isAbsent = Boolean(
-    spawnSync(tool, ['--version'], { env: { PATH, MISE_OFFLINE: '1', HOME: process.env.HOME } })
-      .error,
-  );
-  const mustRun = process.env.AXF_TEST_TOOLS === 'required';
-  posixTest(name, body, isAbsent && !mustRun ? { skip: true } : {});
+  testWith(tool, name, body, { skip: IS_WINDOWS });
 }
 
 /** A folder that is no axf project yet. */
