@@ -138,6 +138,8 @@ function edited(schema, edits) {
     const key = present[which % present.length];
     const fresh = (one) => JSON.parse(JSON.stringify(one));
     if (how === 'set' || key === undefined) node[keyword] = fresh(value);
+    else if (how === 'declare')
+      node.properties = { ...node.properties, ...fresh(others.properties) };
     else if (how === 'drop') delete node[key];
     else if (how === 'redraw') node[key] = fresh(others[key]);
     else {
@@ -152,6 +154,8 @@ function edited(schema, edits) {
 const edit = fc.record({
   how: fc.constantFrom(
     'set',
+    'declare',
+    'declare',
     'drop',
     'drop',
     'redraw',
