@@ -46,7 +46,8 @@ export function keywordsThatCount(
       `\`${keyword}\` ${reason}, so it checks nothing`,
       { help },
     );
-  for (const keyword in schema) {
+  // In one order, so that the catalog is the same however they were written.
+  for (const keyword of Object.keys(schema).sort()) {
     if (UNENFORCEABLE.includes(keyword)) {
       report.add(
         'unsupported-schema',

@@ -28,6 +28,7 @@ const STRAY_TEXT: [RegExp, string][] = [
     'this is an invisible or non-breaking space; use a plain one',
   ],
   [/^(<{7}|={7}|>{7})/, 'this is an unresolved merge conflict'],
+  [/^```/, 'this is a Markdown code fence; remove it'],
   [/^#/, 'a comment starts with `//`, not `#`'],
   [/^(True|False|None|TRUE|FALSE|NULL)\b/, 'JSON spells these `true`, `false` and `null`'],
 ];

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../runtime/api';
-import { choice, list, matching, record, text } from './parts';
+import { choice, fileName, list, matching, record, text } from './parts';
 
 const ROOTS = ['workspace', 'framework', 'pack'];
 
@@ -12,17 +12,17 @@ export function variableName(description?: string): JsonObject {
 }
 
 export const executionTarget = record('What runs: a `command`, a `target` file or a `handler`.', {
-  command: text('One program, found on PATH. No shell splits it.'),
+  command: fileName('One program, found on PATH. No shell splits it.'),
   target: record(
     'A file to run.',
     {
-      path: text('The file, relative to its root.'),
+      path: fileName('The file, relative to its root.'),
       relativeTo: choice(
         ROOTS,
         "The root: the project (default), axf's package, or the declaring pack.",
       ),
       fromEnv: variableName('A variable that holds the root.'),
-      fallbackRoot: text('The root when that variable is unset or empty.'),
+      fallbackRoot: fileName('The root when that variable is unset or empty.'),
       fallbackRelativeTo: choice(ROOTS, 'What `fallbackRoot` is relative to.'),
     },
     ['path'],
@@ -30,7 +30,7 @@ export const executionTarget = record('What runs: a `command`, a `target` file o
   launcher: record(
     'The program that runs the target file.',
     {
-      command: text('The program, found on PATH.'),
+      command: fileName('The program, found on PATH.'),
       args: list({ type: 'string' }, 'Words before the path of the target.'),
     },
     ['command'],
@@ -55,7 +55,7 @@ export const executionTarget = record('What runs: a `command`, a `target` file o
       record(
         'A directory under a named root.',
         {
-          path: text('The directory.'),
+          path: fileName('The directory.'),
           relativeTo: choice(
             ['workspace', 'process'],
             "The execution root (default), or the caller's directory.",
@@ -76,5 +76,5 @@ export const executionTarget = record('What runs: a `command`, a `target` file o
     'The only variables to inherit, beside what a process needs. `*` is a wildcard.',
   ),
   handler: text('A built-in handler, or with `module` the name of an exported function.'),
-  module: text('The JavaScript module that exports the handler, relative to the project root.'),
+  module: fileName('The JavaScript module that exports the handler, relative to the project root.'),
 });

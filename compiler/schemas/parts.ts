@@ -21,6 +21,11 @@ export function matching(
   return { ...(description && { description }), type: 'string', pattern, patternErrorMessage };
 }
 
+/** A stray space would make it name another file. */
+export function fileName(description: string): JsonObject {
+  return matching('^\\S(.*\\S)?$', 'must not be empty, or start or end with a space', description);
+}
+
 export function kebabWord(description?: string): JsonObject {
   return matching(`^${KEBAB}$`, 'must be a lower-case kebab word, such as `my-name`', description);
 }

@@ -1,7 +1,7 @@
 import { gate } from './gate';
 import { fileSchema, list, matching, record, text } from './parts';
 
-const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))';
+const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))(?!\\s|.*\\s$)';
 
 export const workspaceSchema = fileSchema(
   'WorkspaceFile',
@@ -9,13 +9,13 @@ export const workspaceSchema = fileSchema(
     include: list(
       matching(
         `^${NOT_ABSOLUTE}[^\\\\]+$`,
-        'must be a glob relative to the project root, written with `/`',
+        'must be a glob relative to the project root, written with `/` and no space at either end',
       ),
       'Globs of the source files; ["manifests/**/*.json"] by default. A leading ! excludes.',
     ),
     outDir: matching(
       `^${NOT_ABSOLUTE}(?![./]*$)(?!(.*/)?\\.\\.(/|$))[^\\\\]+$`,
-      'must be a folder inside the project, written with `/`',
+      'must be a folder inside the project, written with `/` and no space at either end',
       'Where the build writes; "generated" by default.',
     ),
     prefer: list(text('An ID.'), 'IDs that get their short path when another ID wants it too.'),

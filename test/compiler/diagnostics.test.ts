@@ -45,6 +45,7 @@ const MANIFESTS = [
   ],
   [{ policies: ['require_read_only'], sideEffects: 'write' }, 'not-read-only', /must be read-only/],
   [{ adapterType: 'internal' }, 'invalid-target', /must be "cli"/],
+  [target({ command: 'git ' }), 'invalid-value', /start or end with a space/],
   [target({}), 'invalid-target', /needs a `command`/],
   [
     target({ command: 'a', target: { path: 'axf.workspace.json' } }),
@@ -365,6 +366,7 @@ test('a diagnostic shows its place, the other file and the fix', async () => {
 for (const [workspace, code] of [
   [{ outdir: 'x' }, 'unknown-key'],
   [{ outDir: '../up' }, 'invalid-value'],
+  [{ outDir: 'generated ' }, 'invalid-value'],
   [{ outDir: '.' }, 'invalid-value'],
   [{ include: 'manifests/*.json' }, 'invalid-value'],
   [{ include: ['/etc/*.json'] }, 'invalid-value'],
