@@ -86,7 +86,8 @@ posixTest('a command that removes axf itself, as `npm ci` does, can still be sto
   const copy = join(scratchFolder(), 'dist');
   cpSync(dirname(AXF), copy, { recursive: true });
   const words = [join(copy, 'axf.js'), 'run', 'sh', `sleep 1; rm -r "${copy}"; ${SHELL_TREE}`];
-  await interrupt(start(process.execPath, words, { cwd: (await project()).root }), 'SIGTERM');
+  const running = start(process.execPath, words, { cwd: (await project()).root });
+  assert.equal((await interrupt(running, 'SIGTERM')).code, 143);
 });
 
 posixTest("a script's own listener decides what happens next", async () => {
