@@ -6,6 +6,7 @@ type AnyFunction = (...args: unknown[]) => unknown;
 /** For each of the descriptors 0, 1 and 2, the one to use in its place. */
 export type Descriptors = readonly [stdin: number, stdout: number, stderr: number];
 
+const DEVICES = ['/dev/stdin', '/dev/stdout', '/dev/stderr'];
 const DESCRIPTOR_CALLS = [
   'read',
   'readSync',
@@ -28,10 +29,10 @@ const DESCRIPTOR_CALLS = [
 export function divertStdout(descriptors: Descriptors = [0, 2, 2]): void {
   process.stdout.write = process.stderr.write.bind(process.stderr) as typeof process.stdout.write;
   for (const name of DESCRIPTOR_CALLS) {
-    rewriteArguments(process.getBuiltinModule('node:fs'), name, ([file, ...rest]) => [
-      typeof file === 'number' ? (descriptors[file] ?? file) : file,
-      ...rest,
-    ]);
+    rewriteArguments(process.getBuiltinModule('node:fs'), name, ([file, ...rest]) => {
+      const standard = typeof file === 'number' ? file : DEVICES.indexOf(file as string);
+      return [descriptors[standard] ?? file, ...rest];
+    });
   }
   const divertChild = (args: unknown[]): unknown[] =>
     args.map((options) => withDescriptors(options, descriptors));

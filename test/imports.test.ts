@@ -71,7 +71,7 @@ for (const [rule, applies, isAllowed] of [
   });
 }
 
-test('`axf run` loads one file of axf, and reads only what lies behind its capability', async () => {
+test('`axf run` loads no compiler, and reads only what lies behind its capability', async () => {
   const project = await built({
     ...manifests(manifest('workspace.a'), manifest('workspace.b')),
     'trace.cjs': `const fs = require('node:fs'), { readFileSync } = fs, read = [];
@@ -80,6 +80,7 @@ test('`axf run` loads one file of axf, and reads only what lies behind its capab
   });
   await succeeded(project.axf('run a', { env: { NODE_OPTIONS: '--require ./trace.cjs' } }));
   const read = new Set(JSON.parse(project.read('read.json')));
-  read.delete('runtime.windows.js');
+  // Code for stopping and reporting is loaded ahead once a child has run for a while.
+  for (const name of ['runtime.windows.js', 'runtime.stop-tree.js', 'cli.run-results.js']) read.delete(name);
   assert.deepEqual([...read].sort(), ['axf.js', 'axf.workspace.json', 'workspace.a.json']);
 });

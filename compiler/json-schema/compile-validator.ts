@@ -37,6 +37,8 @@ export function compileValidator(schema: JsonObject, cache: CompileCache): strin
       formats: usedFormats,
       code: { source: true, optimize: false, regExp, formats: _`helpers.formats` },
     });
+    // Normalising has removed `unevaluated*`, and Ajv's bookkeeping for them can crash a validator.
+    ajv.opts.unevaluated = false;
     return standaloneCode(ajv, ajv.compile(rules)).replace(
       /require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g,
       'helpers.$1',

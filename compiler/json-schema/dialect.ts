@@ -60,8 +60,8 @@ export function keywordsThatCount(
         keyword.length < 4 || /^(x-|example$|id$)/.test(keyword)
           ? undefined
           : closest(keyword, KNOWN);
-      // A slip rarely has the first letter wrong; a vendor's prefix does.
-      if (meant?.[0] === keyword[0]?.toLowerCase())
+      // A vendor's keyword, such as tsType, is often a real one with a prefix.
+      if (meant && Math.abs(meant.length - keyword.length) < 2 && keyword.slice(1) !== meant)
         ignore(keyword, 'is not a JSON Schema keyword', `did you mean \`${meant}\`?`);
     } else if (dialect === 'draft-07' && ONLY_2020.includes(keyword)) {
       ignore(keyword, 'is not part of draft-07', 'remove `$schema` to use 2020-12');

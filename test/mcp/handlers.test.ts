@@ -5,7 +5,7 @@ import { assert, built, manifest, manifests, once, posixTest, test } from '../su
 const HANDLERS = {
   noisy: `
     console.log('log'); process.stdout.write('write\\n'); console.error('error');
-    fs.writeSync(1, 'descriptor\\n');
+    fs.writeSync(1, 'descriptor\\n'); fs.writeFileSync('/dev/stdout', 'device\\n');
     execFileSync(process.execPath, ['-p', '"child"'], { stdio: 'inherit' });
     return { done: true };`,
   reads: `
@@ -55,7 +55,7 @@ test('what a handler prints comes back as stderr, and it cannot read the protoco
   withServer(await project(), { client: '1.x' }, async (session) => {
     const { outcome } = await session.call('noisy');
     assert.deepEqual(outcome.data, { done: true });
-    assert.equal(outcome.stderr, 'log\nwrite\nerror\ndescriptor\nchild\n');
+    assert.equal(outcome.stderr, 'log\nwrite\nerror\ndescriptor\ndevice\nchild\n');
     assert.equal((await session.call('reads')).outcome.data, 0);
     assert.deepEqual([session.errors, session.log], [[], '']);
   }));
