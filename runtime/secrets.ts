@@ -5,7 +5,9 @@ export type Mask = (text: string) => string;
 /** Replaces every secret among `args` with `***`, as it is and as JSON or a URL would spell it. */
 export function secretMask(paths: readonly string[][], args: unknown): Mask {
   const spellings = new Set<string>();
-  for (const secret of paths.flatMap((path) => leavesAt(args, path, new Set()))) {
+  for (const secret of paths
+    .flatMap((path) => leavesAt(args, path, new Set()))
+    .flatMap(withCompactForm)) {
     const inJson = JSON.stringify(secret).slice(1, -1);
     const inUrl = encodeURIComponent(secret.toWellFormed());
     for (const text of [
@@ -20,6 +22,15 @@ export function secretMask(paths: readonly string[][], args: unknown): Mask {
   }
   const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
   return (text) => longestFirst.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+}
+
+/** A secret that is itself JSON, such as a key file, may be parsed and written again. */
+function withCompactForm(secret: string): string[] {
+  try {
+    return /^\s*[[{]/.test(secret) ? [secret, JSON.stringify(JSON.parse(secret))] : [secret];
+  } catch {
+    return [secret];
+  }
 }
 
 function leavesAt(value: unknown, path: readonly string[], seen: Set<unknown>): string[] {

@@ -81,6 +81,7 @@ test('`axf run` loads no compiler, and reads only what lies behind its capabilit
   await succeeded(project.axf('run a', { env: { NODE_OPTIONS: '--require ./trace.cjs' } }));
   const read = new Set(JSON.parse(project.read('read.json')));
   // Code for stopping and reporting is loaded ahead once a child has run for a while.
-  for (const name of ['runtime.windows.js', 'runtime.stop-tree.js', 'cli.run-results.js']) read.delete(name);
+  for (const name of ['runtime.windows.js', 'runtime.stop-tree.js', 'cli.run-results.js'])
+    read.delete(name);
   assert.deepEqual([...read].sort(), ['axf.js', 'axf.workspace.json', 'workspace.a.json']);
 });

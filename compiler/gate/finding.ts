@@ -1,6 +1,6 @@
 import type { Diagnostic, Location, Severity } from '../diagnostic';
 import { locationOf, type Place } from '../report';
-import { RULES, type RuleId } from './rules';
+import { RULES, type RuleId } from '../rules';
 
 /** A diagnostic of the compiler, or one of the gate, which has the further fields. */
 export interface Finding extends Diagnostic {

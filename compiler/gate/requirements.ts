@@ -11,9 +11,9 @@ import { didYouMean } from '../../runtime/suggest';
 import { keyOf, type Locator } from '../report';
 import type { Resolution } from '../resolve/catalog';
 import type { Member } from '../resolve/mounts';
+import { WHOLE_GATE } from '../rules';
 import type { WorkspaceFile } from '../schemas/types';
 import { type Finding, finding } from './finding';
-import { WHOLE_GATE } from './rules';
 
 export type Gate = NonNullable<WorkspaceFile['gate']>;
 export type Requirements = Omit<Gate, 'toolspaces' | 'waivers'>;

@@ -1,9 +1,9 @@
 import { markdownTable } from '../reports/markdown-text';
-import { RULES, type Rule, WHOLE_GATE } from './rules';
+import { RULES, type Rule, WHOLE_GATE } from '../rules';
 
 const INTRODUCTION = `# Gate rules
 
-<!-- Made from compiler/gate/rules.ts by \`npx tsx scripts/rules-page.ts\`. -->
+<!-- Made from compiler/rules.ts by \`npm run docs\`. -->
 
 Each ID is the \`code\` of a finding of \`axf build\`, and the \`rule\` of a [waiver](ci.md#waivers).
 Errors fail the build; warnings do with \`--fail-on warning\`. A finding about no single capability is

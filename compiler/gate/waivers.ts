@@ -2,10 +2,10 @@ import type { Catalog } from '../../runtime/catalog';
 import { own } from '../../runtime/json-value';
 import { didYouMean } from '../../runtime/suggest';
 import type { Locator } from '../report';
+import { RULES, WHOLE_GATE } from '../rules';
 import type { Base } from './base/read-base';
 import { type Finding, finding } from './finding';
 import type { Gate } from './requirements';
-import { RULES, WHOLE_GATE } from './rules';
 
 type Waiver = NonNullable<Gate['waivers']>[number];
 

@@ -10,13 +10,13 @@ import { deprecationNotice, lowestCeiling } from '../../runtime/gates';
 import type { Host } from '../../runtime/host';
 import { failureOf, invoke } from '../../runtime/invoke';
 import { isObject } from '../../runtime/json-value';
-import { type Mask, maskValue } from '../../runtime/secrets';
+import { type Mask, maskValue, secretMask } from '../../runtime/secrets';
 import { shellLine } from '../command-line/shell-line';
 import { Confirmation } from './confirmation';
 import type { HandlerThread } from './handler-thread';
 import type { Offer } from './offer';
 import { reportProgress } from './progress';
-import { resultMask, resultOf } from './results';
+import { resultOf } from './results';
 import { argumentList } from './signature';
 
 export type ToolResult = CallToolResult | InputRequiredResult;
@@ -68,7 +68,7 @@ export async function callCapability(
   }
   if (confirmation.question) return confirmation.question;
 
-  const mask = capability.secrets && resultMask(capability.secrets, given);
+  const mask = capability.secrets && secretMask(capability.secrets, given);
   const warning =
     capability.lifecycleState === 'deprecated' ? deprecationNotice(capability) : undefined;
   if (thread) outcome = { ...outcome, stderr: await thread.close() };

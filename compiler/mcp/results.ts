@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Outcome, Problem } from '../../runtime/api';
-import { type Mask, maskFailure, maskValue, secretMask } from '../../runtime/secrets';
+import { type Mask, maskFailure, maskValue } from '../../runtime/secrets';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {
@@ -10,21 +10,6 @@ interface Presentation {
 
 /** A message or hint can quote a caller's value or a handler's error, of any length. */
 const MOST_PROBLEM_CHARACTERS = 8000;
-
-/** Also masks a secret that is JSON, such as a key file, as it is written once it has been parsed. */
-export function resultMask(secrets: readonly string[][], given: unknown): Mask {
-  const compact = (text: string): string => {
-    try {
-      return /^\s*[[{]/.test(text) ? JSON.stringify(JSON.parse(text)) : text;
-    } catch {
-      return text;
-    }
-  };
-  return secretMask(
-    secrets.map((path) => ['*', ...path]),
-    [given, maskValue(given, compact)],
-  );
-}
 
 export function textResult(whole: string): CallToolResult {
   const text =

@@ -1,5 +1,6 @@
 // The names of the files in a project. The generated ones are relative to `outDir`.
 import { posix } from 'node:path';
+import { fingerprint } from '../../runtime/fingerprint';
 
 export const WORKSPACE_FILE = 'axf.workspace.json';
 export const DEFAULT_INCLUDE = ['manifests/**/*.json'];
@@ -17,6 +18,11 @@ export const SOURCES_FILE = 'axf/sources.json';
 
 export function entryFile(id: string): string {
   return `axf/${id}.json`;
+}
+
+/** Of its settings, without `gate`: a waiver decides no call, and must not rewrite every entry. */
+export function workspaceFingerprint(workspace: object): string {
+  return fingerprint(JSON.stringify({ ...workspace, gate: undefined }));
 }
 
 export function outDirOf({ outDir }: { outDir?: unknown }): string {

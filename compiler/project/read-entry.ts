@@ -9,7 +9,7 @@ import { fingerprint, plainText } from '../../runtime/fingerprint';
 import { locate, probe, readText } from '../../runtime/host';
 import { type Found, findByPath, unknownCapability } from '../command-line/find-by-path';
 import type { WorkspaceFile } from '../schemas/types';
-import { entryFile, outDirOf, WORKSPACE_FILE } from './layout';
+import { entryFile, outDirOf, WORKSPACE_FILE, workspaceFingerprint } from './layout';
 
 export function staleCatalog(file: string, change: string): CapabilityError {
   return new CapabilityError(
@@ -19,9 +19,12 @@ export function staleCatalog(file: string, change: string): CapabilityError {
   );
 }
 
-/** Unvalidated: the caller goes on to prove that this is the text which the build validated. */
+/** Unvalidated: the caller goes on to prove that these are the settings which the build validated. */
 export function readWorkspace(projectRoot: string): WorkspaceFile {
-  const text = readText(join(projectRoot, WORKSPACE_FILE)) ?? '{}';
+  return parseWorkspace(readText(join(projectRoot, WORKSPACE_FILE)) ?? '{}');
+}
+
+function parseWorkspace(text: string): WorkspaceFile {
   try {
     return JSON.parse(stripJsonComments(plainText(text), { trailingCommas: true })) ?? {};
   } catch {
@@ -48,7 +51,9 @@ export function checkFresh(projectRoot: string, sources: Fingerprints): void {
     }
     const text = readText(path);
     if (text === undefined) throw staleCatalog(name, 'was removed');
-    if (fingerprint(text) !== sources[name]) throw staleCatalog(name, 'has changed');
+    const now =
+      name === WORKSPACE_FILE ? workspaceFingerprint(parseWorkspace(text)) : fingerprint(text);
+    if (now !== sources[name]) throw staleCatalog(name, 'has changed');
   }
 }
 

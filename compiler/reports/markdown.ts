@@ -1,7 +1,7 @@
 import { own } from '../../runtime/json-value';
 import type { BuildResult } from '../build';
 import type { Finding } from '../gate/finding';
-import { RULES, type Rule } from '../gate/rules';
+import { RULES, type Rule } from '../rules';
 import { markdownCode, markdownText } from './markdown-text';
 import { describeWaiver, verdict } from './summary';
 

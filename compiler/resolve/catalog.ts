@@ -4,7 +4,7 @@ import type { CompileCache } from '../cache';
 import { compareText, type Diagnostic, tidyDiagnostics } from '../diagnostic';
 import { type FileContents, readDeclarations } from '../load/declarations';
 import type { Sources } from '../load/load-sources';
-import { WORKSPACE_FILE } from '../project/layout';
+import { WORKSPACE_FILE, workspaceFingerprint } from '../project/layout';
 import { locator, Report, type SourceFile, wholeFile } from '../report';
 import { assembleCapability } from './capability';
 import { checkReferences } from './cross-checks';
@@ -44,7 +44,7 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
   );
   const { workspace, workspaceSource } = sources;
   const fingerprints: Fingerprints = {
-    [WORKSPACE_FILE]: workspaceSource ? fingerprint(workspaceSource.text) : null,
+    [WORKSPACE_FILE]: workspaceSource ? workspaceFingerprint(workspace) : null,
   };
   for (const file of files) fingerprints[file.name] = file.fingerprint;
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../runtime/api';
 import { SIDE_EFFECTS } from '../../runtime/catalog';
-import { WAIVABLE_RULES, WHOLE_GATE } from '../gate/rules';
+import { WAIVABLE_RULES, WHOLE_GATE } from '../rules';
 import { policies } from './capability';
 import { choice, kebabWord, list, matching, record, text } from './parts';
 

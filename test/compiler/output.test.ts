@@ -56,6 +56,15 @@ test('a BOM, CRLF or another folder changes no byte', async () => {
   await succeeded(project.script('await capabilities.git.log()'));
 });
 
+test('a gate changes no byte', async () => {
+  const project = (await copy()).write({
+    'axf.workspace.json': { gate: { requireOwner: true }, prefer: [] },
+  });
+  await succeeded(project.axf('run m one'));
+  assert.equal((await project.axf('build')).code, 1);
+  assert.deepEqual(project.snapshot(), (await clean()).snapshot());
+});
+
 test('comments, trailing commas and stray spaces give the same catalog', async () => {
   const project = await built(
     rewritten((text) => `// A note\n${text.replace(/\n}\n$/, ', /* last */ \t\n}\n\n')}`),

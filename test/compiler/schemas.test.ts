@@ -206,7 +206,12 @@ const KINDS = {
     values({ n1: true }),
     values({ b: 1 }),
   ],
-  evaluated: [of({ patternProperties: { '^a': text }, oneOf: [{ additionalProperties: whole }] }), [], [], values({ a: 'x' })],
+  evaluated: [
+    of({ patternProperties: { '^a': text }, oneOf: [{ additionalProperties: whole }] }),
+    [],
+    [],
+    values({ a: 'x' }),
+  ],
   booleans: [
     argsSchema({ any: true, none: false, empty: {} }),
     [{ any: [1], empty: 'x' }],

@@ -191,7 +191,7 @@ test('--watch keeps judging against the catalog that it started from', async () 
   assert.deepEqual(failing(reports().at(-1)), ['side-effects-raised workspace.a']);
 });
 
-test('docs/rules.md is up to date: run `npx tsx scripts/rules-page.ts`', () => {
+test('docs/rules.md is up to date: run `npm run docs`', () => {
   // The formatter pads the tables.
   const unpadded = (page) => page.replace(/\s+/g, ' ').replace(/-{3,}/g, '---');
   const written = readFileSync(join(REPOSITORY, 'docs/rules.md'), 'utf8');

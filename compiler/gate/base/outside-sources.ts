@@ -9,8 +9,8 @@ import type { Sources } from '../../load/load-sources';
 import { CATALOG_FILE, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from '../../project/layout';
 import type { SourcesFile } from '../../project/read-catalog';
 import { wholeFile } from '../../report';
+import { WHOLE_GATE } from '../../rules';
 import { type Finding, finding } from '../finding';
-import { WHOLE_GATE } from '../rules';
 import { parseCatalog } from './catalog-file';
 import type { Commit } from './commit';
 

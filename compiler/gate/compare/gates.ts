@@ -1,5 +1,6 @@
 import { POLICIES, SIDE_EFFECTS } from '../../../runtime/catalog';
 import type { Locator } from '../../report';
+import { WHOLE_GATE } from '../../rules';
 import { type Finding, finding } from '../finding';
 import {
   type Gate,
@@ -8,7 +9,6 @@ import {
   type Requirements,
   requirementsOf,
 } from '../requirements';
-import { WHOLE_GATE } from '../rules';
 
 /** Compares what the gate requires in effect, in general and of each toolspace that exists. */
 export function compareGates(

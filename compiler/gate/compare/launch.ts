@@ -3,8 +3,8 @@ import { positionals } from '../../../runtime/argv';
 import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog';
 import { own } from '../../../runtime/json-value';
 import { joinWords, quoted } from '../../../runtime/text';
+import type { RuleId } from '../../rules';
 import { fromTo, shown } from '../finding';
-import type { RuleId } from '../rules';
 import { describeChange, differs, type Pair } from './pair';
 
 const TARGET_RULES: Record<Exclude<keyof ExecutionTarget, 'env'>, RuleId> = {

@@ -1,5 +1,5 @@
+import type { RuleId } from '../../rules';
 import { fromTo } from '../finding';
-import type { RuleId } from '../rules';
 import type { ChangeKind } from '../schema-diff/change';
 import { diffSchemas } from '../schema-diff/diff-schemas';
 import { describeValue, differs, missingFrom, type Pair } from './pair';

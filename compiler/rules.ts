@@ -1,4 +1,4 @@
-import type { CodeInfo, Severity } from '../diagnostic';
+import type { CodeInfo, Severity } from './diagnostic';
 
 export interface Rule extends CodeInfo {
   /** What the rule needs: only this catalog, any base, or a base that is a git commit. */
