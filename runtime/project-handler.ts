@@ -3,8 +3,9 @@ import type { JsonObject } from './api';
 import { callHandler, type HandlerRunner } from './call-handler';
 import { watchCancellation } from './cancel';
 import type { Capability } from './catalog';
-import { CapabilityError } from './errors';
+import { errorFrom } from './errors';
 import { locate } from './host';
+import { problems } from './launch-plan';
 import type { ProcessOptions } from './process';
 
 /** How long a cancelled handler may clean up before its call ends without it. */
@@ -27,12 +28,7 @@ export async function runProjectHandler(
   const { host } = options;
   const file = locate(host, handlerModule(capability));
   if (host.probe(file) === 'missing') {
-    const hint = 'build or restore the file, or correct `module`';
-    throw new CapabilityError(
-      'target_not_found',
-      `the handler's module ${file} does not exist`,
-      hint,
-    );
+    throw errorFrom(problems().missingModule(file));
   }
   const call = {
     file,

@@ -1,6 +1,9 @@
 import { plainText } from '../../runtime/fingerprint';
 import { formatOf } from './formats';
-import { type Files, type ImportedFrom, UnreadableFile } from './task';
+import { type Files, type ImportedFrom, type Task, UnreadableFile } from './task';
+
+/** A file is parsed once for each reader, however many tasks it has. */
+const tasksByReader = new WeakMap<object, Map<string, Task[]>>();
 
 /**
  * A text that changes when what an imported task runs changes: its commands, the variables in
@@ -19,10 +22,11 @@ export function taskBody(
     find: () => [],
   };
   try {
-    return formatOf(runner)
-      ?.read(files, file)
-      .find((found) => found.task === task)
-      ?.body();
+    const parsed = tasksByReader.get(readFile) ?? new Map<string, Task[]>();
+    const key = `${runner} ${file}`;
+    const tasks = parsed.get(key) ?? formatOf(runner)?.read(files, file) ?? [];
+    tasksByReader.set(readFile, parsed.set(key, tasks));
+    return tasks.find((found) => found.task === task)?.body();
   } catch (error) {
     if (error instanceof UnreadableFile) return undefined;
     throw error;

@@ -1,7 +1,9 @@
+import type { Fingerprints } from '../../runtime/catalog';
 import { messageOf } from '../../runtime/errors';
+import { fingerprint } from '../../runtime/fingerprint';
 import { isObject } from '../../runtime/json-value';
 import type { Diagnostic } from '../diagnostic';
-import { WORKSPACE_FILE } from '../project/layout';
+import { WORKSPACE_FILE, workspaceFingerprint } from '../project/layout';
 import { locator, Report, type SourceFile, wholeFile } from '../report';
 import type { WorkspaceFile } from '../schemas/types';
 import { discoverSources, packFolder } from './discover';
@@ -54,6 +56,14 @@ export function loadSources(tree: FileTree): Sources {
     );
   }
   return sources;
+}
+
+export function fingerprintsOf({ workspaceSource, workspace, files }: Sources): Fingerprints {
+  const fingerprints: Fingerprints = {
+    [WORKSPACE_FILE]: workspaceSource ? workspaceFingerprint(workspace) : null,
+  };
+  for (const { name, text } of files) fingerprints[name] = fingerprint(text);
+  return fingerprints;
 }
 
 /** Keys with a problem are left out, unless they decide which files are sources. */

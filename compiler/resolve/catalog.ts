@@ -1,10 +1,9 @@
 import { type Catalog, type Entry, type Fingerprints, FORMAT_VERSION } from '../../runtime/catalog';
-import { fingerprint } from '../../runtime/fingerprint';
 import type { CompileCache } from '../cache';
 import { compareText, type Diagnostic, tidyDiagnostics } from '../diagnostic';
 import { type FileContents, readDeclarations } from '../load/declarations';
-import type { Sources } from '../load/load-sources';
-import { WORKSPACE_FILE, workspaceFingerprint } from '../project/layout';
+import { fingerprintsOf, type Sources } from '../load/load-sources';
+import { WORKSPACE_FILE } from '../project/layout';
 import { locator, Report, type SourceFile, wholeFile } from '../report';
 import { assembleCapability } from './capability';
 import { checkReferences } from './cross-checks';
@@ -29,7 +28,6 @@ export interface Resolution {
 
 interface ParsedFile extends FileContents {
   name: string;
-  fingerprint: string;
   diagnostics: Diagnostic[];
   defined?: { definitions: Definition[]; diagnostics: Diagnostic[] };
 }
@@ -43,10 +41,7 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
     ),
   );
   const { workspace, workspaceSource } = sources;
-  const fingerprints: Fingerprints = {
-    [WORKSPACE_FILE]: workspaceSource ? workspaceFingerprint(workspace) : null,
-  };
-  for (const file of files) fingerprints[file.name] = file.fingerprint;
+  const fingerprints = fingerprintsOf(sources);
 
   const entries = new Map<string, Entry>();
   let members: Member[] = [];
@@ -131,7 +126,7 @@ function parseFile(source: SourceFile): ParsedFile {
   return {
     ...contents,
     name: source.name,
-    fingerprint: fingerprint(source.text),
+
     diagnostics: report.diagnostics,
   };
 }

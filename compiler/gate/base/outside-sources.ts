@@ -2,10 +2,10 @@
 import { dirname, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../../runtime/catalog';
-import { fingerprint, plainText } from '../../../runtime/fingerprint';
+import { plainText } from '../../../runtime/fingerprint';
 import { readText } from '../../../runtime/host';
 import { packFolder } from '../../load/discover';
-import type { Sources } from '../../load/load-sources';
+import { fingerprintsOf, type Sources } from '../../load/load-sources';
 import { CATALOG_FILE, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from '../../project/layout';
 import type { SourcesFile } from '../../project/read-catalog';
 import { wholeFile } from '../../report';
@@ -50,13 +50,9 @@ export function committedCatalog(
   }
   const isInside = ([name]: [string, unknown]): boolean =>
     !outside.some((folder) => name.startsWith(`${folder}/`));
-  const actual = [...sources.files, sources.workspaceSource ?? []]
-    .flat()
-    .map(({ name, text }): [string, string] => [name, fingerprint(text)]);
-  const built = Object.entries(recorded ?? {}).filter(([, print]) => print !== null);
   const isFresh = isDeepStrictEqual(
-    new Map(built.filter(isInside)),
-    new Map(actual.filter(isInside)),
+    new Map(Object.entries(recorded ?? {}).filter(isInside)),
+    new Map(Object.entries(fingerprintsOf(sources)).filter(isInside)),
   );
   const catalog = isFresh ? parseCatalog(generated(CATALOG_FILE)) : undefined;
   return typeof catalog === 'object' ? catalog : undefined;
