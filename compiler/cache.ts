@@ -2,6 +2,7 @@
 export class CompileCache {
   #current = new Map<string, Map<string, unknown>>();
   #previous = new Map<string, Map<string, unknown>>();
+  #bySubject = new WeakMap<object, Map<string, [otherInput: string, value: unknown]>>();
 
   remember<Value>(kind: string, input: string, compute: () => Value): Value {
     const known = this.#current.get(kind) ?? new Map<string, unknown>();
@@ -11,6 +12,14 @@ export class CompileCache {
       known.set(input, earlier?.has(input) ? earlier.get(input) : compute());
     }
     return known.get(input) as Value;
+  }
+
+  /** Remembers the latest work of each kind on an object, for as long as the object lives. */
+  about<Value>(subject: object, kind: string, compute: () => Value, otherInput = ''): Value {
+    const known = this.#bySubject.get(subject) ?? new Map<string, [string, unknown]>();
+    if (known.get(kind)?.[0] !== otherInput)
+      this.#bySubject.set(subject, known.set(kind, [otherInput, compute()]));
+    return known.get(kind)?.[1] as Value;
   }
 
   /** Drops what the last build did not use, so that a long watch does not grow. */

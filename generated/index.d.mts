@@ -4,67 +4,64 @@ export { CapabilityError } from "axf-compiler/runtime";
 export type { CallOptions, CallPlan, Outcome } from "axf-compiler/runtime";
 export declare const capabilities: Capabilities;
 export declare const byId: ById;
-
 /** `capabilities`, with other roots or a ceiling on side effects. */
 export declare function createCapabilities(options?: CapabilitiesOptions): Capabilities;
 /** The type of the function behind a capability's `module` and `handler`. */
 export type Handler<Id extends keyof Handlers> = Handlers[Id];
-
 export interface Capabilities {
   readonly echo: {
+    /**
+     * Print a message
+     *
+     * Side effects: none.
+     */
+    readonly say: Wrapper<Global_Echo_Say$Args, string, null>;
+  };
+  readonly toy: {
+    readonly echo: {
       /**
        * Print a message
        *
        * Side effects: none.
        */
-      readonly say: Wrapper<Global_Echo_Say$Args, string, null>;
+      readonly say: Wrapper<Toolspace_Toy_Echo_Say$Args, string, null>;
     };
-  readonly toy: {
-      readonly echo: {
-        /**
-         * Print a message
-         *
-         * Side effects: none.
-         */
-        readonly say: Wrapper<Toolspace_Toy_Echo_Say$Args, string, null>;
-      };
-    };
+  };
   readonly check: {
-      /**
-       * Lint all code and check its formatting
-       *
-       * Side effects: read.
-       */
-      readonly lint: Wrapper<Workspace_Check_Lint$Args, string>;
-      /**
-       * Run the test suite, after rebuilding dist/ if it is old
-       *
-       * Side effects: write.
-       */
-      readonly tests: Wrapper<Workspace_Check_Tests$Args, string>;
-      /**
-       * Type-check the source
-       *
-       * Side effects: read.
-       */
-      readonly types: Wrapper<Workspace_Check_Types$Args, string>;
-    };
+    /**
+     * Lint all code and check its formatting
+     *
+     * Side effects: read.
+     */
+    readonly lint: Wrapper<Workspace_Check_Lint$Args, string>;
+    /**
+     * Run the test suite, after rebuilding dist/ if it is old
+     *
+     * Side effects: write.
+     */
+    readonly tests: Wrapper<Workspace_Check_Tests$Args, string>;
+    /**
+     * Type-check the source
+     *
+     * Side effects: read.
+     */
+    readonly types: Wrapper<Workspace_Check_Types$Args, string>;
+  };
   readonly repo: {
-      /**
-       * Show recent commits, one a line
-       *
-       * Side effects: read.
-       */
-      readonly log: Wrapper<Workspace_Repo_Log$Args, string>;
-      /**
-       * Show the branch and the changed files
-       *
-       * Side effects: read.
-       */
-      readonly status: Wrapper<Workspace_Repo_Status$Args, string>;
-    };
+    /**
+     * Show recent commits, one a line
+     *
+     * Side effects: read.
+     */
+    readonly log: Wrapper<Workspace_Repo_Log$Args, string>;
+    /**
+     * Show the branch and the changed files
+     *
+     * Side effects: read.
+     */
+    readonly status: Wrapper<Workspace_Repo_Status$Args, string>;
+  };
 }
-
 export interface ById {
   /**
    * Print a message
@@ -109,10 +106,8 @@ export interface ById {
    */
   readonly "workspace.repo.status": Wrapper<Workspace_Repo_Status$Args, string>;
 }
-
 export interface Handlers {
 }
-
 export type Global_Echo_Say$Args = {
     /** The text to print */
     message: string

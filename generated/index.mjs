@@ -29,7 +29,6 @@ const build = {
   };
 export const { CapabilityError } = loader.runtime;
 export const { capabilities, byId } = loader.runtime.createWrappers(build);
-
 export function createCapabilities(options) {
   return loader.runtime.createWrappers(build, options).capabilities;
 }

@@ -1,5 +1,4 @@
 // What a signal does to a script that uses wrappers.
-import { constants } from 'node:os';
 
 const LAST_RESORT_MS = 1000;
 
@@ -12,9 +11,13 @@ export function programHandles(signal: NodeJS.Signals, ownMark: symbol): boolean
   return others.length > signalExitV4 + signalExitV3;
 }
 
+export function exitCodeAfter(signal: NodeJS.Signals): number {
+  return 128 + process.getBuiltinModule('node:os').constants.signals[signal];
+}
+
 /** Ends this process as `signal` would have, had axf not listened for it. */
 export function dieOf(signal: NodeJS.Signals): void {
-  const exit = (): never => process.exit(128 + constants.signals[signal]);
+  const exit = (): never => process.exit(exitCodeAfter(signal));
   // Windows cannot raise a console signal.
   if (process.platform === 'win32') exit();
   // The timer gives signal-exit's listener its turn, and ends process 1, which ignores the signal.

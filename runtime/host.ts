@@ -1,4 +1,4 @@
-import { accessSync, constants, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { type PlatformPath, posix, win32 } from 'node:path';
 
 export type Environment = Record<string, string | undefined>;
@@ -57,11 +57,11 @@ export function locate(
 }
 
 export function probe(path: string): FileKind {
+  // Most probes are misses along PATH, and this is the cheapest way to learn that.
+  if (process.platform !== 'win32' && !existsSync(path)) return 'missing';
   let kind: FileKind = 'missing';
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return kind;
-    if (stats.isDirectory()) return 'directory';
+    if (statSync(path).isDirectory()) return 'directory';
     kind = 'file';
   } catch {
     // Windows refuses to stat the alias of a Store app, such as pwsh.exe, yet starts it.

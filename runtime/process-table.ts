@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { readText } from './host';
 
@@ -37,6 +36,7 @@ function rowsFromProc(): string[][] {
 
 function rowsFromPs(): string[][] {
   const columns = ['pid=', 'stat=', 'ppid=', 'pgid='].flatMap((column) => ['-o', column]);
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync('/bin/ps', ['-A', ...columns], { encoding: 'utf8' });
   return (stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/));
 }

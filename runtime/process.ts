@@ -1,5 +1,4 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
-import { isatty } from 'node:tty';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import type { CallOptions, LaunchPlan } from './api';
 import { interrupted, watchCancellation } from './cancel';
 import { captureOutput } from './capture';
@@ -7,7 +6,9 @@ import { windows } from './environment';
 import { type CapabilityError, errorFrom } from './errors';
 import type { Environment, Host } from './host';
 import { problems } from './launch-plan';
-import { isDying, pendingSignalsDelivered, supervise, trees } from './signals';
+import { isDying, pendingSignalsDelivered, supervise } from './signals';
+// Not loaded lazily: a command such as `npm ci` removes axf's files, and must be stoppable.
+import { sendSignal, stopTree } from './stop-tree';
 
 export interface Launch {
   plan: LaunchPlan;
@@ -43,7 +44,8 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
   const { reportsSignals = false, host } = options;
   const file = launch.plan.resolvedCommand as string;
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
-  const hasTerminal = !options.withoutTerminal && [0, 1, 2].some(isatty);
+  const hasTerminal =
+    !options.withoutTerminal && [0, 1, 2].some(process.getBuiltinModule('node:tty').isatty);
   const detached = !hasTerminal && process.platform !== 'win32';
   let child: ChildProcess;
   let stopped: CapabilityError | undefined;
@@ -55,7 +57,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     first: NodeJS.Signals | null = 'SIGTERM',
   ): Promise<void> => {
     stopped ??= reason;
-    stopping ??= trees().stopTree({ child, detached }, first);
+    stopping ??= stopTree({ child, detached }, first);
     return stopping;
   };
   const interrupt = async (signal: NodeJS.Signals): Promise<void> => {
@@ -63,7 +65,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     // A terminal sends these keys to an attached child itself.
     if (!reportsSignals) return stop(interrupted(signal), detached ? signal : null);
     wasRelayed = true;
-    if (detached && child.pid) trees().sendSignal(-child.pid, signal);
+    if (detached && child.pid) sendSignal(-child.pid, signal);
   };
 
   // Listening starts first, so that no signal can fall between the spawn and the listener.
@@ -76,7 +78,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
     stopWatching();
     // Its children may still be cleaning up, and a shell's background jobs ignore SIGINT.
-    if (wasRelayed && detached) stopping ??= trees().stopTree({ child, detached }, null);
+    if (wasRelayed && detached) stopping ??= stopTree({ child, detached }, null);
     await stopping;
     child.stdin?.destroy();
     await capture?.drain();
@@ -108,6 +110,8 @@ function start(
     stdio: [stdin === undefined ? noInput : 'pipe', output, output],
     windowsHide: options.withoutTerminal,
   };
+  // Loaded here, since it takes a tenth of Node's start-up and most commands start nothing.
+  const { spawn } = process.getBuiltinModule('node:child_process');
   const child =
     plan.launchStrategy === 'cmd-shim'
       ? windows().spawnBatch(plan.command, argv, spawnOptions)

@@ -2,9 +2,6 @@ import type { ChildProcess } from 'node:child_process';
 import { windows } from './environment';
 import { listProcesses, type ProcessRow } from './process-table';
 
-// One chunk holds all that stopping needs.
-export { dieOf, programHandles } from './dying';
-
 /** How long a tree may clean up before it gets the next, harder signal. */
 export const GRACE_MS = 2000;
 const KILL_WAIT_MS = 1000;

@@ -1,4 +1,4 @@
-import { compileFunction, Script } from 'node:vm';
+import { Script } from 'node:vm';
 import type { ErrorObject } from 'ajv';
 
 /** Says whether a `workspace-path` value stays inside the execution root. */
@@ -52,7 +52,7 @@ function evaluate(code: string): Validate {
     },
   };
   const module = {} as { exports: AjvFunction };
-  compileFunction(code, ['module', 'helpers'])(module, helpers);
+  new Script(`(function (module, helpers) {${code}\n})`).runInThisContext()(module, helpers);
   const check = module.exports;
   return (value, isConfined) => {
     checkPath = isConfined;

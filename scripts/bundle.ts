@@ -1,6 +1,7 @@
 // Builds dist/. Every `require('./file')` in the source is a split point: that file becomes a
 // chunk of its own, which Node neither reads nor parses until the call is reached.
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import fastGlob from 'fast-glob';
@@ -10,7 +11,8 @@ import { writeSchemas } from './schemas';
 const root = resolve(__dirname, '..');
 const dist = join(root, 'dist');
 const ENTRY_POINTS: Record<string, string> = {
-  'compiler/cli/main.ts': 'axf',
+  'compiler/cli/bin.ts': 'axf',
+  'compiler/cli/main.ts': 'cli.main',
   'compiler/index.ts': 'compiler',
   'runtime/index.ts': 'runtime',
 };
@@ -105,16 +107,26 @@ async function bundle(): Promise<Metafile> {
     write: false,
     logLevel: 'warning',
   });
+  const hash = createHash('sha256')
+    .update(outputFiles.map((file) => file.hash).join())
+    .digest('hex');
   for (const { path, text } of outputFiles) {
-    const isBin = path === join(dist, 'axf.js');
-    writeFileSync(path, (isBin ? '#!/usr/bin/env node\n' : '') + withBuiltinLookups(text));
-    if (isBin) chmodSync(path, 0o755);
+    const code = withBuiltinLookups(text);
+    if (path !== join(dist, 'axf.js')) writeFileSync(path, code);
+    // Node reads no package.json to learn the format of a .cjs file.
+    else
+      writeFileSync(
+        join(dist, 'axf.cjs'),
+        `#!/usr/bin/env node\n${code.replace('AXF_BUILD_HASH', hash.slice(0, 12))}`,
+        { mode: 0o755 },
+      );
   }
   return metafile;
 }
 
 async function main(): Promise<void> {
-  for (const old of fastGlob.sync('*.js', { cwd: dist, absolute: true })) rmSync(old);
+  for (const old of fastGlob.sync('*.{js,cjs}', { cwd: dist, absolute: true })) rmSync(old);
+  rmSync(join(dist, 'cache'), { recursive: true, force: true });
   mkdirSync(dist, { recursive: true });
   await writeSchemas(root);
   writeLicences(root, await bundle());

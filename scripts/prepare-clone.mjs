@@ -15,6 +15,6 @@ const npm = (words) => execSync(`npm ${words}`, { cwd: root, stdio: ['ignore', 2
 if (changedAt('node_modules/.package-lock.json') + 5000 < changedAt('package-lock.json')) {
   npm('ci --include=dev --ignore-scripts');
 }
-const builtAt = Math.min(changedAt('dist/axf.js'), changedAt('dist/types/runtime/index.d.ts'));
+const builtAt = Math.min(changedAt('dist/axf.cjs'), changedAt('dist/types/runtime/index.d.ts'));
 const sources = ['package-lock.json', ...['compiler', 'runtime', 'scripts'].flatMap(filesIn)];
 if (sources.some((source) => changedAt(source) > builtAt)) npm('run --silent build');

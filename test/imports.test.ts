@@ -80,8 +80,11 @@ test('`axf run` loads no compiler, and reads only what lies behind its capabilit
   });
   await succeeded(project.axf('run a', { env: { NODE_OPTIONS: '--require ./trace.cjs' } }));
   const read = new Set(JSON.parse(project.read('read.json')));
-  // Code for stopping and reporting is loaded ahead once a child has run for a while.
-  for (const name of ['runtime.windows.js', 'runtime.stop-tree.js', 'cli.run-results.js'])
-    read.delete(name);
-  assert.deepEqual([...read].sort(), ['axf.js', 'axf.workspace.json', 'workspace.a.json']);
+  read.delete('runtime.windows.js');
+  assert.deepEqual([...read].sort(), [
+    'axf.cjs',
+    'axf.workspace.json',
+    'cli.main.js',
+    'workspace.a.json',
+  ]);
 });

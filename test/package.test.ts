@@ -58,7 +58,7 @@ const consumer = () =>
       manifest('workspace.own', {
         executionTarget: {
           launcher: { command: 'node' },
-          target: { path: 'dist/axf.js', relativeTo: 'framework' },
+          target: { path: 'dist/axf.cjs', relativeTo: 'framework' },
           args: ['--version'],
         },
       }),
@@ -101,7 +101,7 @@ test(
   async () => {
     const { path, files } = await tarball();
     const expected =
-      /^(dist\/([\w.-]+\.js|types\/.*\.d\.ts|schemas\/.*|THIRD-PARTY-LICENCES\.txt)|docs\/.*\.md|(README|CHANGELOG)\.md|LICENSE|package\.json)$/;
+      /^(dist\/([\w.-]+\.c?js|types\/.*\.d\.ts|schemas\/.*|THIRD-PARTY-LICENCES\.txt)|docs\/.*\.md|(README|CHANGELOG)\.md|LICENSE|package\.json)$/;
     assert.deepEqual(
       files.filter((name) => !expected.test(name)),
       [],

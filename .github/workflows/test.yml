@@ -43,8 +43,8 @@ jobs:
           cache: npm
       - run: npm ci
       - name: The committed build is what this host would build
-        run: node dist/axf.js build --check
-      - run: node dist/axf.js doctor
+        run: node dist/axf.cjs build --check
+      - run: node dist/axf.cjs doctor
       - run: npm test
       - name: Real shims, batch files and cmd.exe
         if: ${{ !cancelled() && runner.os == 'Windows' }}

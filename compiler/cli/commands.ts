@@ -1,7 +1,7 @@
 import type { CommandTable } from './command';
 import { runCommand } from './run';
 
-/** Only `run` is part of the bin's own file; any other command is loaded when it is used. */
+/** Only `run` is part of the first chunk; any other command is loaded when it is used. */
 export const COMMANDS: CommandTable = {
   run: { summary: 'Run a capability', load: () => runCommand },
   list: { summary: 'List or search the capabilities', load: () => require('./list').listCommand },

@@ -2,6 +2,7 @@ import { toFailure } from '../../runtime/errors';
 import { own } from '../../runtime/json-value';
 import { readOptions } from '../command-line/options';
 import { COMMANDS } from './commands';
+import { printFailure } from './terminal';
 
 const WRONG_CALL = ['invalid_usage', 'unknown_capability', 'ambiguous_path', 'project_not_found'];
 
@@ -25,7 +26,7 @@ async function main([name = '', ...words]: string[]): Promise<number> {
     const asJson =
       [name, ...words.slice(0, end)].join(' ').match(/(^| )(--json|--format[ =]json)( |$)/) !==
       null;
-    (require('./terminal') as typeof import('./terminal')).printFailure(failure, asJson);
+    printFailure(failure, asJson);
     if (isRun) return 125;
     return WRONG_CALL.includes(failure.error.code) ? 2 : 1;
   }

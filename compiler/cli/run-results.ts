@@ -1,6 +1,6 @@
-import { constants } from 'node:os';
 import type { CallPlan, ErrorCode, Failure, Outcome } from '../../runtime/api';
 import type { Capability } from '../../runtime/catalog';
+import { exitCodeAfter } from '../../runtime/dying';
 import { printable } from '../../runtime/text';
 import { shellLine } from '../command-line/shell-line';
 import { print, printError, printFailure, printJson } from './terminal';
@@ -17,7 +17,7 @@ const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
 export function exitCodeOf({ error: { code }, exitCode, signal }: Failure): number {
   if (code !== 'command_failed' && code !== 'aborted') return EXIT_CODES[code] ?? REFUSED;
   // A child's 0 that is not among `successExitCodes` must still read as a failure.
-  return signal ? 128 + constants.signals[signal as NodeJS.Signals] : exitCode || 1;
+  return signal ? exitCodeAfter(signal as NodeJS.Signals) : exitCode || 1;
 }
 
 export async function printOutcome(

@@ -9,6 +9,7 @@ import { RUN_OPTIONS } from '../command-line/run-options';
 import { hostOf, type Project } from '../project/find-project';
 import { readEntry } from '../project/read-entry';
 import { type Command, type Invocation, projectOf } from './command';
+import { exitCodeOf, printDryRun, printOutcome } from './run-results';
 
 export const runCommand: Command = {
   usage: ['run [options] <path> [arguments]'],
@@ -18,11 +19,7 @@ export const runCommand: Command = {
   run,
 };
 
-// A plain run of a process prints nothing of its own and asks nothing, so it loads neither.
-function results(): typeof import('./run-results') {
-  return require('./run-results');
-}
-
+// Results, unlike input, are not loaded lazily: the command may remove axf's own files.
 function input(): typeof import('./run-input') {
   return require('./run-input');
 }
@@ -43,12 +40,9 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
     const invokeOptions = invokeOptionsOf(capability, project, options);
     if (options.has('dry-run')) {
       const plan = describeLaunch(capability, prepareCall(entry, args, invokeOptions));
-      return results().printDryRun(capability, plan, options.has('json'));
+      return printDryRun(capability, plan, options.has('json'));
     }
-    // The command may remove axf's own files, as `npm ci` does; one that takes that long can spare this.
-    const preload = setTimeout(results, 30);
     outcome = await invoke(entry, args, invokeOptions);
-    clearTimeout(preload);
   } catch (error) {
     if (options.has('help')) return help(capability);
     outcome = failureOf(error, capability, args);
@@ -58,8 +52,8 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
     ? capability.adapterType === 'cli'
     : isChildsOwnFailure(outcome);
   if (options.has('json') || !childHasSpoken)
-    return results().printOutcome(capability, outcome, options.has('json'));
-  return outcome.ok ? 0 : results().exitCodeOf(outcome);
+    return printOutcome(capability, outcome, options.has('json'));
+  return outcome.ok ? 0 : exitCodeOf(outcome);
 }
 
 function help(capability: Capability): number {

@@ -20,9 +20,9 @@ import type { SourcesFile } from '../project/read-catalog';
 import type { Resolution } from '../resolve/catalog';
 import type { Member } from '../resolve/mounts';
 import { emitDeclarations } from './declarations';
+import { type Declared, declareCapability } from './declare-capability';
 import { emitPathIndex } from './path-index';
 import { pathTree } from './path-tree';
-import { type TypedCapability, typeCapability } from './signatures';
 import { type BuildSettings, emitLoader, emitWrappers } from './wrappers';
 
 /** File name, relative to `outDir`, to its text. */
@@ -37,23 +37,44 @@ export async function emitFiles(
   const capabilities = Object.values(catalog.capabilities);
   const released = capabilities.filter(isReleased);
   const paths = pathTree(released);
-  const typed: TypedCapability[] = [];
-  for (const capability of capabilities)
-    typed.push(await typeCapability(capability, members.get(capability.id) as Member, cache));
 
+  // An entry that has not changed since the last build is the same object.
   const files: OutputFiles = new Map([[LOADER_FILE, emitLoader()]]);
-  for (const [id, entry] of entries) files.set(entryFile(id), `${JSON.stringify(seal(entry))}\n`);
+  const declared = new Map<string, Declared>();
+  for (const [id, entry] of entries) {
+    const { capability } = entry;
+    declared.set(
+      id,
+      await cache.about(capability, 'types', () =>
+        declareCapability(capability, members.get(id) as Member, cache),
+      ),
+    );
+    files.set(
+      entryFile(id),
+      cache.about(entry, 'text', () => `${JSON.stringify(seal(entry))}\n`),
+    );
+  }
   files.set(WRAPPERS_FILE, emitWrappers(released, paths, settings));
-  files.set(DECLARATIONS_FILE, emitDeclarations(typed, paths));
+  files.set(DECLARATIONS_FILE, emitDeclarations(declared, paths));
   files.set(PATHS_FILE, emitPathIndex(capabilities));
-  files.set(CATALOG_FILE, readableJson(catalog));
+  files.set(CATALOG_FILE, emitCatalog(capabilities, cache));
   const sources: SourcesFile = {
     generatedBy: 'axf',
     formatVersion: FORMAT_VERSION,
     sources: inCatalogOrder(fingerprints, capabilities),
   };
-  files.set(SOURCES_FILE, readableJson(sources));
+  files.set(SOURCES_FILE, `${JSON.stringify(sources, null, 2)}\n`);
   return files;
+}
+
+/** Indented JSON, from remembered pieces. */
+function emitCatalog(capabilities: Capability[], cache: CompileCache): string {
+  const members = capabilities.map((capability) =>
+    cache.about(capability, 'json', () =>
+      `\n"${capability.id}": ${JSON.stringify(capability, null, 2)}`.replaceAll('\n', '\n    '),
+    ),
+  );
+  return `{\n  "formatVersion": ${FORMAT_VERSION},\n  "capabilities": {${members.join()}\n  }\n}\n`;
 }
 
 /**
@@ -69,8 +90,4 @@ function inCatalogOrder(fingerprints: Fingerprints, capabilities: Capability[]):
   return Object.fromEntries(
     [...names, WORKSPACE_FILE].map((name) => [name, fingerprints[name] ?? null]),
   );
-}
-
-function readableJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -31,3 +31,7 @@ function insert(tree: PathTree, path: string, leaf: string | string[]): void {
 export function isBranch(node: PathTree[string] | undefined): node is PathTree {
   return typeof node === 'object' && !Array.isArray(node);
 }
+
+export function propertyName(name: string): string {
+  return /^[a-z]\w*$/.test(name) ? name : JSON.stringify(name);
+}

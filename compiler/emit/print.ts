@@ -1,24 +1,15 @@
-import {
-  IndentationText,
-  NewLineKind,
-  Project,
-  type StatementStructures,
-  type WriterFunction,
-} from 'ts-morph';
+import { printStructure, type Structures } from 'ts-morph';
 import { GENERATED_NOTICE } from './comment';
 
-/** Prints a whole file from one structure; adding to a file bit by bit parses it again each time. */
-export function printFile(
-  name: string,
-  statements: (StatementStructures | WriterFunction)[],
-): string {
-  const project = new Project({
-    useInMemoryFileSystem: true,
-    skipLoadingLibFiles: true,
-    manipulationSettings: {
-      indentationText: IndentationText.TwoSpaces,
-      newLineKind: NewLineKind.LineFeed,
-    },
-  });
-  return `${GENERATED_NOTICE}\n${project.createSourceFile(name, { statements }).getFullText()}`;
+/** Printing alone: a ts-morph source file would parse all of it again. */
+export function print(structure: Structures): string {
+  return printStructure(structure, { indentNumberOfSpaces: 2 }).trimEnd();
+}
+
+/** A statement that is text has been printed already. */
+export function printFile(statements: (Structures | string)[]): string {
+  const texts = statements.map((statement) =>
+    typeof statement === 'string' ? statement : print(statement),
+  );
+  return `${[GENERATED_NOTICE, ...texts].join('\n')}\n`;
 }

@@ -1,7 +1,7 @@
 import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
 import { type Capability, FORMAT_VERSION } from '../../runtime/catalog';
 import type { PathTree } from '../../runtime/wrappers';
-import { LOADER_FILE, WRAPPERS_FILE } from '../project/layout';
+import { LOADER_FILE } from '../project/layout';
 import { printFile } from './print';
 
 export const RUNTIME_PACKAGE = 'axf-compiler/runtime';
@@ -31,7 +31,7 @@ export function emitWrappers(
     kind: StructureKind.VariableStatement,
     declarationKind: VariableDeclarationKind.Const,
   } as const;
-  return printFile(WRAPPERS_FILE, [
+  return printFile([
     {
       kind: StructureKind.ImportDeclaration,
       defaultImport: 'loader',
@@ -67,10 +67,8 @@ function literal(value: object): string {
 
 /** `require` is the one way to load on first use, at once, in a form that bundlers follow. */
 export function emitLoader(): string {
-  return printFile(LOADER_FILE, [
-    (writer) => {
-      writer.writeLine(`exports.runtime = require("${RUNTIME_PACKAGE}");`);
-      writer.writeLine('exports.load = (id) => require("./" + id + ".json");');
-    },
+  return printFile([
+    `exports.runtime = require("${RUNTIME_PACKAGE}");`,
+    'exports.load = (id) => require("./" + id + ".json");',
   ]);
 }

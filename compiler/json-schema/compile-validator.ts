@@ -1,5 +1,6 @@
 import type { Format } from 'ajv';
 import Ajv2020, { _ } from 'ajv/dist/2020';
+import { ValueScope } from 'ajv/dist/compile/codegen';
 import standaloneCode from 'ajv/dist/standalone';
 import type { JsonObject } from '../../runtime/api';
 import { own } from '../../runtime/json-value';
@@ -9,39 +10,54 @@ import type { CompileCache } from '../cache';
 import { ANNOTATIONS, mapSubschemas, omit } from './walk';
 
 const FORMATS: Record<string, Format> = { ...formats, 'workspace-path': () => true };
-const regExp = Object.assign((pattern: string): RegExp => toRegExp(pattern), {
-  code: 'helpers.regExp',
+/** Ajv also evaluates what it generates. Only code this long might be more than V8 can take. */
+const WORTH_EVALUATING = 100_000;
+
+const ajv = new Ajv2020({
+  allErrors: true,
+  messages: false,
+  strict: false,
+  meta: false,
+  validateSchema: false,
+  addUsedSchema: false,
+  ownProperties: true,
+  multipleOfPrecision: 9,
+  formats: FORMATS,
+  code: {
+    source: true,
+    optimize: false,
+    regExp: Object.assign((pattern: string): RegExp => toRegExp(pattern), {
+      code: 'helpers.regExp',
+    }),
+    formats: _`helpers.formats`,
+    process: (code) => (code.length > WORTH_EVALUATING ? code : 'return () => {}'),
+  },
 });
+// Normalising has removed `unevaluated*`, and Ajv's bookkeeping for them can crash a validator.
+ajv.opts.unevaluated = false;
 
 /** Standalone code for a normalised schema. It imports nothing: see `loadValidator`. */
 export function compileValidator(schema: JsonObject, cache: CompileCache): string {
-  const usedFormats: Record<string, Format> = {};
-  const rulesOnly = (node: JsonObject): JsonObject => {
-    const format = typeof node.format === 'string' ? own(FORMATS, node.format) : undefined;
-    if (format) usedFormats[node.format as string] = format;
-    return mapSubschemas(omit(node, format ? ANNOTATIONS : [...ANNOTATIONS, 'format']), rulesOnly);
-  };
   const rules = rulesOnly(schema);
-
   return cache.remember('validator', JSON.stringify(rules), () => {
-    // An instance numbers its variables as it goes, so sharing one would let each schema change
-    // the bytes of every later one.
-    const ajv = new Ajv2020({
-      allErrors: true,
-      messages: false,
-      strict: false,
-      meta: false,
-      validateSchema: false,
-      ownProperties: true,
-      multipleOfPrecision: 9,
-      formats: usedFormats,
-      code: { source: true, optimize: false, regExp, formats: _`helpers.formats` },
-    });
-    // Normalising has removed `unevaluated*`, and Ajv's bookkeeping for them can crash a validator.
-    ajv.opts.unevaluated = false;
-    return standaloneCode(ajv, ajv.compile(rules)).replace(
-      /require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g,
-      'helpers.$1',
-    );
+    // Variables are numbered by the scope, so sharing one would let each schema change the bytes
+    // of every later one.
+    Object.assign(ajv, { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
+    try {
+      return standaloneCode(ajv, ajv.compile(rules)).replace(
+        /require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g,
+        'helpers.$1',
+      );
+    } finally {
+      ajv.removeSchema(rules);
+    }
   });
+}
+
+function rulesOnly(schema: JsonObject): JsonObject {
+  const isChecked = typeof schema.format === 'string' && own(FORMATS, schema.format);
+  return mapSubschemas(
+    omit(schema, isChecked ? ANNOTATIONS : [...ANNOTATIONS, 'format']),
+    rulesOnly,
+  );
 }

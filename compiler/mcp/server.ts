@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
@@ -8,6 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
+import { exitCodeAfter } from '../../runtime/dying';
 import type { Project } from '../project/find-project';
 import type { Fence } from './fence';
 import type { Toolbox } from './toolbox';
@@ -28,7 +28,7 @@ export function serve(settings: ServerSettings): void {
   const connection = serveStdio(() => createServer(settings));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
-      process.exitCode = 128 + constants.signals[signal];
+      process.exitCode = exitCodeAfter(signal);
       connection.close().finally(() => process.stdin.destroy());
     });
   }

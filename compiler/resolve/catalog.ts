@@ -3,15 +3,13 @@ import type { CompileCache } from '../cache';
 import { compareText, type Diagnostic, tidyDiagnostics } from '../diagnostic';
 import { type FileContents, readDeclarations } from '../load/declarations';
 import { fingerprintsOf, type Sources } from '../load/load-sources';
-import { WORKSPACE_FILE } from '../project/layout';
 import { locator, Report, type SourceFile, wholeFile } from '../report';
-import { assembleCapability } from './capability';
 import { checkReferences } from './cross-checks';
 import { type Definition, define } from './definition';
+import { entryOf } from './entry';
 import { uniqueIds } from './ids';
 import { flattenMount, type Member, mountsByToolspace } from './mounts';
 import { assignPaths, checkPreferred, type PathClaim } from './paths';
-import { coveringMounts, resolvePolicies } from './policies';
 import { checkToolNames } from './tool-names';
 
 const MAX_CAPABILITIES = 50_000;
@@ -72,30 +70,16 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
     const atPrefer = locator(workspaceSource as SourceFile, 'prefer');
     const claims = assignPaths(members, workspace.prefer ?? [], atPrefer, report);
     for (const member of members) {
-      const covering = coveringMounts(member, mounts);
-      const policies = resolvePolicies(member, covering, report);
-      const { declaration, signature, output } = member.definition;
-      const names = [
-        WORKSPACE_FILE,
-        declaration.source.name,
-        ...covering.map(({ source }) => source.name),
-      ];
-      entries.set(member.id, {
-        capability: assembleCapability(
-          member,
-          claims.get(member.id) as PathClaim,
-          policies,
+      entries.set(
+        member.id,
+        entryOf(member, {
+          claim: claims.get(member.id) as PathClaim,
+          mounts,
+          fingerprints,
+          cache,
           report,
-        ),
-        sources: Object.fromEntries(names.map((name) => [name, fingerprints[name] ?? null])),
-        validators: {
-          args:
-            signature?.parameters.length || declaration.manifest.argsSchema
-              ? signature?.validator
-              : undefined,
-          output: output?.validator,
-        },
-      });
+        }),
+      );
     }
     checkToolNames(members, entries, report);
     if (!isIncomplete) {

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../runtime/api';
 import { command, ENVIRONMENT, type Work } from './measure';
 
 export const REPOSITORY = resolve(__dirname, '../..');
-export const AXF = join(REPOSITORY, 'dist/axf.js');
+export const AXF = join(REPOSITORY, 'dist/axf.cjs');
 
 /** How capabilities are spread over files. */
 export type Layout =

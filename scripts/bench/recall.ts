@@ -14,7 +14,7 @@ interface Data {
   queries: { query: string; tool: string }[];
 }
 
-const AXF = resolve(__dirname, '../../dist/axf.js');
+const AXF = resolve(__dirname, '../../dist/axf.cjs');
 
 /** Returns the ID of each tool. Names that differ only in case or punctuation get a number. */
 function writeProject(root: string, { tools }: Data): Map<string, string> {

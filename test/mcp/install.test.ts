@@ -3,7 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import { withServer } from '../support/mcp';
 import { assert, built, manifest, manifests, Project, REPOSITORY, test } from '../support/rig';
 
-const BIN = 'node_modules/axf-compiler/dist/axf.js';
+const BIN = 'node_modules/axf-compiler/dist/axf.cjs';
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the editor's variable
 const FOLDER = '${workspaceFolder}';
 const repository = (files = {}) => new Project({ '.git/HEAD': '', ...files });
@@ -47,7 +47,7 @@ test('a global install, pnpm and a hoisted install', async () => {
   assert.deepEqual(await start(repository()), ['axf', 'mcp']);
 
   const store = 'node_modules/.pnpm/axf-compiler@1.0.0/node_modules/axf-compiler';
-  const pnpm = repository({ [`${store}/dist/axf.js`]: '', 'apps/web/axf.workspace.json': {} });
+  const pnpm = repository({ [`${store}/dist/axf.cjs`]: '', 'apps/web/axf.workspace.json': {} });
   symlinkSync(pnpm.path(store), pnpm.path('node_modules/axf-compiler'), 'junction');
   assert.deepEqual(await start(pnpm), ['node', BIN, 'mcp']);
   const below = { cwd: pnpm.path('apps/web') };

@@ -292,7 +292,7 @@ const project = once(() =>
       manifest('workspace.own', {
         executionTarget: {
           launcher: { command: 'node' },
-          target: { path: 'dist/axf.js', relativeTo: 'framework' },
+          target: { path: 'dist/axf.cjs', relativeTo: 'framework' },
           args: ['--help'],
         },
       }),
@@ -326,7 +326,7 @@ test("a framework target is under axf's own package", async () => {
   const root = await project();
   assert.equal(
     (await root.json('inspect own')).launchPlan.targetPath,
-    join(REPOSITORY, 'dist/axf.js'),
+    join(REPOSITORY, 'dist/axf.cjs'),
   );
   await succeeded(root.script('assert.match(await capabilities.own(), /doctor/)'));
 });

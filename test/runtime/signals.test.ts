@@ -85,7 +85,7 @@ posixTest('SIGTERM goes through an axf that runs axf', async () => {
 posixTest('a command that removes axf itself, as `npm ci` does, can still be stopped', async () => {
   const copy = join(scratchFolder(), 'dist');
   cpSync(dirname(AXF), copy, { recursive: true });
-  const words = [join(copy, 'axf.js'), 'run', 'sh', `sleep 1; rm -r "${copy}"; ${SHELL_TREE}`];
+  const words = [join(copy, 'axf.cjs'), 'run', 'sh', `sleep 1; rm -r "${copy}"; ${SHELL_TREE}`];
   const running = start(process.execPath, words, { cwd: (await project()).root });
   assert.equal((await interrupt(running, 'SIGTERM')).code, 143);
 });

@@ -18,7 +18,7 @@ import { suite } from 'uvu';
 
 export { assert };
 export const REPOSITORY = resolve(__dirname, '../..');
-export const AXF = join(REPOSITORY, 'dist/axf.js');
+export const AXF = join(REPOSITORY, 'dist/axf.cjs');
 export const IS_WINDOWS = process.platform === 'win32';
 
 const tests = suite(relative(REPOSITORY, process.argv[1] ?? ''));

@@ -1,3 +1,4 @@
+import { StructureKind } from 'ts-morph';
 import type { JsonObject } from '../../runtime/api';
 import { BUILT_INS } from '../../runtime/built-ins';
 import { type Capability, isReleased } from '../../runtime/catalog';
@@ -5,14 +6,17 @@ import type { CompileCache } from '../cache';
 import { propertiesOf, requiredOf } from '../json-schema/walk';
 import { camelCase } from '../resolve/ids';
 import type { Member } from '../resolve/mounts';
-import { type NamedType, typesOf } from './types';
+import { commentText } from './comment';
+import { propertyName } from './path-tree';
+import { print } from './print';
+import { typesOf } from './types';
 
-/** The TypeScript types of one capability. */
-export interface TypedCapability {
-  capability: Capability;
-  aliases: NamedType[];
-  /** Absent for a draft, which gets no wrapper. */
-  wrapper?: string;
+/** The printed declarations of one capability. A draft gets no wrapper. */
+export interface Declared {
+  aliases: string[];
+  /** Its member of `Capabilities`, of `ById` and of `Handlers`. */
+  byPath?: string;
+  byId?: string;
   handler?: string;
 }
 
@@ -24,31 +28,67 @@ function typeName(id: string): string {
   );
 }
 
-export async function typeCapability(
+export async function declareCapability(
   capability: Capability,
   member: Member,
   cache: CompileCache,
-): Promise<TypedCapability> {
+): Promise<Declared> {
   const { id, adapterType, argsSchema, outputSchema, executionTarget, origin } = capability;
-  const typed: TypedCapability = { capability, aliases: [] };
+  const declared: Declared = { aliases: [] };
   const hasHandler = executionTarget.module !== undefined && origin.source === undefined;
-  if (!isReleased(capability) && !hasHandler) return typed;
+  if (!isReleased(capability) && !hasHandler) return declared;
 
   const alias = async (schema: JsonObject, role: string): Promise<string> => {
     const name = `${typeName(id)}$${role}`;
-    typed.aliases.push(...(await typesOf(schema, name, cache)));
+    for (const type of await typesOf(schema, name, cache))
+      declared.aliases.push(print({ kind: StructureKind.TypeAlias, ...type }));
     return name;
   };
   const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(capability);
   if (isReleased(capability)) {
     const args = await alias(argsSchema, 'Args');
-    typed.wrapper = `Wrapper<${args}, ${data}${adapterType === 'internal' ? ', null' : ''}>`;
+    const type = `Wrapper<${args}, ${data}${adapterType === 'internal' ? ', null' : ''}>`;
+    const docs = [hoverText(capability)];
+    declared.byId = property(id, type, docs);
+    if (capability.path !== null)
+      declared.byPath = property(camelCase(id.slice(id.lastIndexOf('.') + 1)), type, docs);
   }
   if (hasHandler) {
     const args = await alias(receivedSchema(capability, member), 'Received');
-    typed.handler = `(args: ${args}, context: HandlerContext) => ${data} | Promise<${data}>`;
+    declared.handler = property(
+      id,
+      `(args: ${args}, context: HandlerContext) => ${data} | Promise<${data}>`,
+    );
   }
-  return typed;
+  return declared;
+}
+
+function property(name: string, type: string, docs: string[] = []): string {
+  return print({
+    kind: StructureKind.PropertySignature,
+    name: propertyName(name),
+    isReadonly: true,
+    type,
+    docs,
+  });
+}
+
+function hoverText({
+  summary,
+  sideEffects,
+  policies,
+  lifecycleState,
+  deprecation,
+}: Capability): string {
+  const confirmation = policies.includes('require_confirmation')
+    ? ' Needs `{ confirm: true }`.'
+    : '';
+  const lines = [commentText(summary), '', `Side effects: ${sideEffects}.${confirmation}`];
+  if (lifecycleState === 'deprecated') {
+    const successor = deprecation?.replacedBy ? ` Use \`${deprecation.replacedBy}\`.` : '';
+    lines.push(`@deprecated ${commentText(deprecation?.reason ?? '')}${successor}`.trimEnd());
+  }
+  return lines.join('\n');
 }
 
 function plainDataType({ executionTarget: { handler, module }, outputModes }: Capability): string {
