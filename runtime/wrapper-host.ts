@@ -52,10 +52,13 @@ function existingRoot(root: string): string {
   throw new CapabilityError('project_not_found', `the projectRoot ${root} is not a directory`);
 }
 
+const loadedFiles = new Set<string>();
+
 /** A dev server that imports a rebuilt index.mjs again must not get entries from Node's cache. */
 export function forgetCachedFile(placement: Placement, name: string): void {
   const folder = ownFolder(placement);
   if (folder === undefined) return;
   const file = join(folder, name);
-  delete createRequire(file).cache[file];
+  if (loadedFiles.has(file)) delete createRequire(file).cache[file];
+  loadedFiles.add(file);
 }

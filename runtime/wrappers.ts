@@ -4,6 +4,7 @@ import { checkFormatVersion, openEntry } from './entry';
 import { ambiguousPath, toError, toFailure } from './errors';
 import { lowestCeiling } from './gates';
 import { failureOf, type InvokeOptions, invoke } from './invoke';
+import { lazyObject } from './lazy-object';
 import { describeLaunch, prepareCall } from './prepare';
 import { forgetCachedFile, wrapperHost } from './wrapper-host';
 
@@ -57,24 +58,33 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
     };
   };
 
-  const byId: Record<string, AnyWrapper> = Object.create(null);
+  const wrappers = new Map<string, AnyWrapper>();
   const wrapId = (id: string): AnyWrapper => {
-    byId[id] = wrap(id, () => loadEntry(build, id), optionsFor);
-    return byId[id];
+    if (!wrappers.has(id))
+      wrappers.set(
+        id,
+        wrap(id, () => loadEntry(build, id), optionsFor),
+      );
+    return wrappers.get(id) as AnyWrapper;
   };
-  const wrapTree = (tree: PathTree, prefix: string): object => {
-    const branch = Object.create(null);
-    for (const [name, node] of Object.entries(tree)) {
-      if (typeof node === 'string') branch[name] = wrapId(node);
-      else if (Array.isArray(node))
-        branch[name] = wrap(null, refuse(prefix + name, node), optionsFor);
-      else branch[name] = wrapTree(node, `${prefix}${name}.`);
-    }
-    return Object.freeze(branch);
-  };
-  const capabilities = wrapTree(build.paths, '');
-  build.pathless.forEach(wrapId);
-  return { capabilities, byId: Object.freeze(byId) };
+  const wrapTree = (tree: PathTree, prefix: string): object =>
+    lazyObject(() => {
+      const members = Object.entries(tree).map(([name, node]) => {
+        if (typeof node === 'string') return [name, wrapId(node)];
+        if (Array.isArray(node)) return [name, wrap(null, refuse(prefix + name, node), optionsFor)];
+        return [name, wrapTree(node, `${prefix}${name}.`)];
+      });
+      return Object.fromEntries(members);
+    });
+  const byId = lazyObject(() =>
+    Object.fromEntries([...idsIn(build.paths), ...build.pathless].map((id) => [id, wrapId(id)])),
+  );
+  return { capabilities: wrapTree(build.paths, ''), byId: byId as Wrappers['byId'] };
+}
+
+function idsIn(node: PathTree[string]): string[] {
+  if (typeof node === 'string') return [node];
+  return Array.isArray(node) ? [] : Object.values(node).flatMap(idsIn);
 }
 
 function refuse(path: string, ids: string[]): () => never {

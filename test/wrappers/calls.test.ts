@@ -58,6 +58,7 @@ test(
   assert.deepEqual(await capabilities.repo.showLog({ count: 5, data: undefined }), ['--count', '5', '--mode', 'a']);
   assert.equal(await byId['workspace.repo.status'](), process.cwd());
   assert.equal(await capabilities.constructor['2fa'](), '[]\\n');
+  assert.match((await import('node:util')).inspect(createCapabilities()), /repo: {\\s+showLog/);
   assert.ok(Object.isFrozen(capabilities) && Object.isFrozen(capabilities.repo) && Object.isFrozen(byId));
 `),
 );
