@@ -24,7 +24,7 @@ function otherLayouts(): BenchProject[] {
 export async function benchRun(): Promise<void> {
   for (const project of [...[10, 1000, 10_000].map((size) => projectOf(size)), ...otherLayouts()]) {
     const { label, call, axf } = project;
-    const medians = await race(151, {
+    const medians = await race(81, {
       floor,
       run: axf('run', ...call, '--name', 'x'),
       'run --json': axf('run', ...call, '--name', 'x', '--json'),
