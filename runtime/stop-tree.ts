@@ -3,7 +3,7 @@ import { windows } from './environment';
 import { listProcesses, type ProcessRow } from './process-table';
 
 /** How long a tree may clean up before it gets the next, harder signal. */
-export const GRACE_MS = 2000;
+const GRACE_MS = 2000;
 const KILL_WAIT_MS = 1000;
 const POLL_MS = 15;
 /** Another user's processes cannot be paused, and may go on forking. */

@@ -1,7 +1,9 @@
 // The bin. It loads the chunks of dist/ through V8's code cache, as Python does with __pycache__:
 // parsing them would cost more than all else that `axf run` does. Node 20 has no such cache itself.
 import {
+  accessSync,
   closeSync,
+  constants,
   mkdirSync,
   openSync,
   readFileSync,
@@ -29,16 +31,19 @@ function load(name: string): unknown {
 
   const cacheFile = `${folder}/${BUILD}-${process.version}-${process.arch}-${command}-${name.slice(2)}.bin`;
   const cachedData = attempt(() => readBytes(cacheFile, source.length * 8 + 65_536));
-  const script = new Script(`(function(module,exports,require,__dirname){${source}\n})`, {
-    filename,
-    cachedData,
-  });
+  const script = new Script(
+    `(function(module,exports,require,__dirname,__filename){${source}\n})`,
+    {
+      filename,
+      cachedData,
+    },
+  );
   if (!cachedData || script.cachedDataRejected) {
     process.on('exit', (exitCode) => exitCode === 0 && attempt(() => save(cacheFile, script)));
   }
   const module = { exports: {} };
   modules.set(name, module);
-  script.runInThisContext()(module, module.exports, load, __dirname);
+  script.runInThisContext()(module, module.exports, load, __dirname, filename);
   return module.exports;
 }
 
@@ -54,6 +59,7 @@ function readBytes(path: string, most: number): Uint8Array | undefined {
 /** V8 trusts the bytes, so they are whole and on the disk before they get their name. */
 function save(cacheFile: string, script: Script): void {
   attempt(() => mkdirSync(folder));
+  accessSync(folder, constants.W_OK);
   const staged = `${cacheFile}.${process.pid}`;
   writeFileSync(staged, script.createCachedData(), { flush: true });
   renameSync(staged, cacheFile);

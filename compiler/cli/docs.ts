@@ -1,5 +1,6 @@
 import { join, relative, resolve } from 'node:path';
 import { isReleased } from '../../runtime/catalog';
+import { plainText } from '../../runtime/fingerprint';
 import { printable } from '../../runtime/text';
 import { COMMON_OPTIONS, lastValue, usageError } from '../command-line/options';
 import { AGENTS_FILE, renderAgentsBlock, withAgentsBlock } from '../docs/agents-block';
@@ -40,11 +41,20 @@ export const docsCommand: Command = {
       return 0;
     }
 
-    const { updateFile } = require('../docs/update-file') as typeof import('../docs/update-file');
-    const files = [...edits].map(([path, edit]) => ({
-      file: relative(projectRoot, path).replaceAll('\\', '/'),
-      changed: updateFile(path, edit, onlyCheck),
-    }));
+    const { readExactly, saveFiles } =
+      require('../edit/save-files') as typeof import('../edit/save-files');
+    const edited = [...edits].map(([path, edit]) => {
+      const name = relative(projectRoot, path).replaceAll('\\', '/');
+      const before = readExactly(projectRoot, name);
+      const after = edit(before ?? '');
+      return { name, before, after, changed: plainText(after) !== plainText(before ?? '') };
+    });
+    if (!onlyCheck)
+      saveFiles(
+        projectRoot,
+        edited.filter(({ changed }) => changed),
+      );
+    const files = edited.map(({ name, changed }) => ({ file: name, changed }));
     const ok = !onlyCheck || files.every(({ changed }) => !changed);
     const changedText = onlyCheck ? 'is out of date: run this without --check' : 'was written';
     if (options.has('json')) printJson({ ok, files });

@@ -1,14 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { version } from '../../package.json';
 import { own } from '../../runtime/json-value';
 import { type OptionSpecs, suggest, usageError } from '../command-line/options';
-import { packageRoot } from '../project/find-project';
 import type { CommandTable } from './command';
 import { painter, print, table } from './terminal';
-
-export function axfVersion(): string {
-  return JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
-}
 
 /** Answers a first word that is no command: a request for help or the version, or a mistake. */
 export function withoutCommand(
@@ -17,7 +11,7 @@ export function withoutCommand(
   commands: CommandTable,
 ): number {
   if (['--version', '-v', 'version'].includes(word)) {
-    print(`${axfVersion()}\n`);
+    print(`${version}\n`);
     return 0;
   }
   if (!['', '--help', '-h', 'help'].includes(word)) {

@@ -60,7 +60,7 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
   });
 }
 
-export function typeText({ types, choices, freeText, items }: Shape): string {
+function typeText({ types, choices, freeText, items }: Shape): string {
   if (types.length === 0) return 'any';
   const isListed = (type: string): boolean =>
     !(type === 'string' && freeText) &&

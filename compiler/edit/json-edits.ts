@@ -8,14 +8,16 @@ import {
   type Node,
   parseTree,
 } from 'jsonc-parser';
+import type { JsonObject } from '../../runtime/api';
 import type { JsonPath } from '../report';
-
-export type Value = string | { [key: string]: string };
+import { flatText, jsonText } from './json-text';
 
 export interface ObjectEdit {
   /** An object that exists. */
   path: JsonPath;
-  set?: Record<string, Value>;
+  set?: JsonObject;
+  /** Lays new members out over lines, as a person would write a large one. */
+  asBlock?: boolean;
   /** New keys follow the first of these that is there, or else the last key. */
   after?: string[];
   remove?: string;
@@ -48,14 +50,6 @@ function propertyOf(object: Node, key: string | undefined): Node | undefined {
 
 function endOf({ offset, length }: Node): number {
   return offset + length;
-}
-
-function spell(value: Value): string {
-  return typeof value === 'string' ? JSON.stringify(value) : `{ ${members(value).join(', ')} }`;
-}
-
-function members(values: Record<string, Value>): string[] {
-  return Object.entries(values).map(([key, value]) => `${JSON.stringify(key)}: ${spell(value)}`);
 }
 
 function* tokensFrom(text: string, offset: number): Generator<Token> {
@@ -91,27 +85,61 @@ function insertion(offset: number, content: string): Edit {
   return { offset, length: 0, content };
 }
 
-function planValues(text: string, object: Node, { set = {}, after = [] }: ObjectEdit): Edit[] {
+function planValues(
+  text: string,
+  object: Node,
+  { set = {}, after = [], asBlock }: ObjectEdit,
+): Edit[] {
   const edits: Edit[] = [];
-  const fresh: Record<string, Value> = {};
+  const fresh: JsonObject = {};
   for (const [key, value] of Object.entries(set)) {
     const node = propertyOf(object, key)?.children?.[1];
-    if (node) edits.push({ offset: node.offset, length: node.length, content: spell(value) });
+    if (node) edits.push({ offset: node.offset, length: node.length, content: flatText(value) });
     else fresh[key] = value;
   }
-  const added = members(fresh);
-  if (added.length === 0) return edits;
+  if (Object.keys(fresh).length === 0) return edits;
+
+  const lineBreak = /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  // `lineStart` is absent for members that share a line with others.
+  const members = (lineStart?: string): string =>
+    Object.entries(fresh)
+      .map(([key, value]) => {
+        const block =
+          asBlock &&
+          lineStart &&
+          jsonText(
+            value,
+            indent,
+            '',
+            Array.isArray(value) ? lineStart.length : undefined,
+          ).replaceAll('\n', lineStart);
+        return `${lineStart ?? ' '}${JSON.stringify(key)}: ${block || flatText(value)}`;
+      })
+      .join(',');
 
   const anchor =
     after.map((key) => propertyOf(object, key)).find(Boolean) ?? object.children?.at(-1);
-  if (!anchor)
-    return [insertion(object.offset + 1, ` ${added.join(', ')}${object.length === 2 ? ' ' : ''}`)];
+  if (!anchor) {
+    if (!asBlock)
+      return [insertion(object.offset + 1, members() + (object.length === 2 ? ' ' : ''))];
+    const outer =
+      lineBreak +
+      (/([ \t]*).*$/.exec(
+        text
+          .slice(0, object.offset)
+          .split(/[\r\n]/)
+          .at(-1) ?? '',
+      )?.[1] ?? '');
+    const next = nextToken(text, object.offset + 1, /^[ \t]/);
+    return [insertion(next.offset, members(outer + indent) + (next.text === '}' ? outer : ''))];
+  }
   const comma = commaAfter(text, anchor);
   const lineStart = lineStartOf(text, anchor);
   const lineEnd = nextToken(text, comma?.end ?? endOf(anchor), /^[ \t]/);
   if (!lineStart || !/^[\r\n]/.test(lineEnd.text))
-    return [...edits, insertion(endOf(anchor), `, ${added.join(', ')}`)];
-  const lines = added.map((member) => lineStart + member).join(',');
+    return [...edits, insertion(endOf(anchor), `,${members()}`)];
+  const lines = members(lineStart);
   if (comma) return [...edits, insertion(lineEnd.offset, `${lines},`)];
   const trailing = text.slice(endOf(anchor), lineEnd.offset);
   return [

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { type BuildResult, buildProject } from '../build';
 import { CompileCache } from '../cache';
 import { usageError } from '../command-line/options';
@@ -11,8 +9,9 @@ import { type Resolution, resolveCatalog } from '../resolve/catalog';
 import type { Member } from '../resolve/mounts';
 import { editJson, type ObjectEdit } from './json-edits';
 import { type Move, type MoveRequest, planMoves, type Skip } from './plan-moves';
-import { type EditedFile, saveFiles, withEdits } from './save-files';
+import { type EditedFile, readExactly, saveFiles } from './save-files';
 import { select } from './select';
+import { withUnsaved } from './unsaved-tree';
 
 export type MoveOutcome =
   /** No file was changed, because of these errors. */
@@ -55,7 +54,11 @@ export async function moveLifecycle(
 
   const files = editedFiles(projectRoot, plan.moves, current);
   const options = { projectRoot, advisoryGate: true };
-  const trial = await buildProject({ ...options, check: true }, cache, withEdits(disk, files));
+  const trial = await buildProject(
+    { ...options, check: true },
+    cache,
+    withUnsaved(disk, new Map(files.map(({ name, after }) => [name, after]))),
+  );
   const refused = errorsIn(trial.diagnostics).map((one) =>
     one.code === 'unknown-side-effects'
       ? { ...one, help: 'add --side-effects none, read, write or destructive' }
@@ -83,7 +86,7 @@ function editedFiles(projectRoot: string, moves: Move[], { members }: Resolution
     byFile.set(move.file, edits);
   }
   return [...byFile].map(([name, edits]) => {
-    const before = readFileSync(join(projectRoot, name), 'utf8');
+    const before = readExactly(projectRoot, name) as string;
     return { name, before, after: editJson(before, edits) };
   });
 }

@@ -1,9 +1,8 @@
 // The text of a module file: a new one, or an existing one with more entries.
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import stripJsonComments from 'strip-json-comments';
 import type { Json } from '../../runtime/api';
-import { jsonFile, jsonText } from '../init/json-text';
+import { editJson } from '../edit/json-edits';
+import { jsonFile } from '../edit/json-text';
 import type { Fields } from '../schemas/types';
 
 export type Entries = [key: string, fields: Fields][];
@@ -28,37 +27,12 @@ export function newModuleText(
   return jsonFile({ $schema, module, shared, capabilities });
 }
 
-/**
- * Only inserts, so every byte that was there stays. jsonc-parser's `modify` would put the new
- * entries between the last one and the comment at the end of its line.
- */
+/** Only inserts, so every byte that was there stays. */
 export function withEntries(text: string, shared: Fields, entries: Entries): string {
-  // Every character keeps its offset.
-  const blanked = stripJsonComments(text.replace(/^\uFEFF/, ' ').replaceAll('\r', '\n'));
-  const table = findNodeAtLocation(parseTree(blanked) as Node, ['capabilities']) as Node;
-  const marginAt = (offset: number): string =>
-    /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
-  const outer = marginAt(table.offset);
-  const indent = outer || (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-  const margin = outer + indent;
-  const lines = entries.map(
-    ([key, fields]) =>
-      `\n${margin}"${key}": ${jsonText(beside(shared, fields) as Json, indent, margin)}`,
+  const set = Object.fromEntries(
+    entries.map(([key, fields]) => [key, beside(shared, fields) as Json]),
   );
-
-  const close = table.offset + table.length - 1;
-  const last = table.children?.at(-1);
-  const hasTrailingComma = blanked.slice(0, close).trimEnd().endsWith(',');
-  const end = text.slice(0, close).trimEnd().length;
-  // Blanks after a line comment are part of it.
-  const offset = text.slice(end, close).search(/[\r\n]|$/) + end;
-  const added =
-    lines.join(',') + (hasTrailingComma ? ',' : '') + (offset === close ? `\n${outer}` : '');
-  const withAdded = applyEdits(text, [
-    { offset, length: 0, content: text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added },
-  ]);
-  if (!last || hasTrailingComma) return withAdded;
-  return applyEdits(withAdded, [{ offset: last.offset + last.length, length: 0, content: ',' }]);
+  return editJson(text, [{ path: ['capabilities'], set, asBlock: true }]);
 }
 
 /** What an entry must say so that, with `shared`, it means `fields`. */

@@ -4,16 +4,16 @@ import { SCOPES } from '../../runtime/catalog';
 import { didYouMean } from '../../runtime/suggest';
 import { usageError } from '../command-line/options';
 import { shellLine } from '../command-line/shell-line';
+import { jsonFile } from '../edit/json-text';
 import { isValidId, prefixesOf } from '../resolve/ids';
 import { shortPathOf } from '../resolve/paths';
 import type { FileKind } from '../schemas';
 import type { Manifest, MountFile } from '../schemas/types';
 import { schemaLink } from './installed-package';
-import { jsonFile } from './json-text';
 import { slug } from './names';
 import type { Changes, ProjectEdit } from './project-edit';
 
-export const STARTER_ID = 'workspace.hello';
+const STARTER_ID = 'workspace.hello';
 
 /** A built-in handler, so that it runs with no git, package.json or other program. */
 export function starter(project: ProjectEdit): Changes {

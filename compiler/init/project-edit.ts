@@ -1,13 +1,13 @@
-import { lstatSync, mkdirSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import fastGlob from 'fast-glob';
 import picomatch from 'picomatch';
-import writeFileAtomic from 'write-file-atomic';
-import { CapabilityError, messageOf } from '../../runtime/errors';
 import { CompileCache } from '../cache';
 import { usageError } from '../command-line/options';
+import { readExactly, saveFiles } from '../edit/save-files';
+import { withUnsaved } from '../edit/unsaved-tree';
 import { kindOf } from '../load/declarations';
-import { diskTree, type FileTree, MAX_SOURCE_BYTES } from '../load/file-tree';
+import { diskTree, type FileTree } from '../load/file-tree';
 import { loadSources, type Sources } from '../load/load-sources';
 import { DEFAULT_INCLUDE, WORKSPACE_FILE } from '../project/layout';
 import { type Resolution, resolveCatalog } from '../resolve/catalog';
@@ -90,17 +90,12 @@ export class ProjectEdit {
   }
 
   save(changes: Changes): void {
-    for (const [name, text] of [...this.#setup, ...changes]) {
-      try {
-        mkdirSync(dirname(join(this.root, name)), { recursive: true });
-        writeFileAtomic.sync(join(this.root, name), text);
-      } catch (error) {
-        throw new CapabilityError(
-          'system_error',
-          `${name} cannot be written: ${messageOf(error).split(',')[0]}`,
-        );
-      }
-    }
+    const files = [...this.#setup, ...changes].map(([name, after]) => ({
+      name,
+      before: readExactly(this.root, name),
+      after,
+    }));
+    saveFiles(this.root, files);
   }
 
   #exists(name: string): boolean {
@@ -112,21 +107,7 @@ export class ProjectEdit {
   }
 
   #treeWith(changes: Changes): FileTree {
-    const disk = diskTree(this.root);
-    const setup = this.#setup;
-    return {
-      ...disk,
-      find: (folder, patterns, ignore) => [
-        ...disk.find(folder, patterns, ignore),
-        ...(folder === '.' ? changes.keys() : []),
-      ],
-      read(name) {
-        const text = changes.get(name) ?? setup.get(name);
-        if (text === undefined) return disk.read(name);
-        const bytes = Buffer.from(text);
-        return bytes.length > MAX_SOURCE_BYTES ? 'too-large' : bytes;
-      },
-    };
+    return withUnsaved(diskTree(this.root), new Map([...this.#setup, ...changes]), changes.keys());
   }
 }
 

@@ -2,10 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { probe, readText } from '../../runtime/host';
+import { jsonFile } from '../edit/json-text';
 import { diskTree } from '../load/file-tree';
 import { DEFAULT_INCLUDE, LOADER_FILE, outDirOf, WORKSPACE_FILE } from '../project/layout';
 import { schemaLink } from './installed-package';
-import { jsonFile } from './json-text';
 import { firstFree } from './names';
 
 export function newWorkspaceFile(projectRoot: string): string {

@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
+import { testWith } from '../support/needs-program';
 import {
   AXF,
   argsSchema,
@@ -33,12 +33,6 @@ const project = once(() =>
     ),
   }),
 );
-const needs = (...tools) => ({
-  skip:
-    IS_WINDOWS ||
-    (process.env.AXF_TEST_TOOLS !== 'required' &&
-      tools.some((tool) => spawnSync(tool, ['--version']).error)),
-});
 const withAxf = ({ root }) => ({
   cwd: root,
   env: { PATH: `${root}/bin${delimiter}${process.env.PATH}`, HOME: root, TERM: 'xterm' },
@@ -98,23 +92,26 @@ async function typeInto(shell, setUp) {
   }
 }
 
-test(
+testWith(
+  'python3',
   'Tab completes in a real bash, and a value stays text',
   () => typeInto(['bash', '--norc', '-i'], 'eval "$(axf completions bash)"'),
-  needs('bash', 'python3'),
+  { skip: IS_WINDOWS },
 );
 
-test(
+testWith(
+  'zsh',
   'Tab completes in a real zsh',
   () =>
     typeInto(
       ['zsh', '-f', '-i'],
       'autoload -U compinit; compinit -u -D; eval "$(axf completions zsh)"',
     ),
-  needs('zsh', 'python3'),
+  { skip: IS_WINDOWS },
 );
 
-test(
+testWith(
+  'fish',
   'fish offers paths and values',
   async () => {
     const script =
@@ -124,5 +121,5 @@ test(
     );
     assert.deepEqual(stdout.trim().split('\n'), ['status', 'fast:ish', HOSTILE]);
   },
-  needs('fish'),
+  { skip: IS_WINDOWS },
 );

@@ -71,7 +71,7 @@ test('JSON keeps its BOM, line ends, indent, comments and other keys', async () 
   const project = repository({ '.mcp.json': before.join('\r\n') });
   await project.json('mcp install claude');
   const added = ['\t\t"axf": {', '\t\t\t"command": "axf",', '\t\t\t"args": ["mcp"]', '\t\t},'];
-  assert.equal(project.read('.mcp.json'), before.toSpliced(3, 0, ...added).join('\r\n'));
+  assert.equal(project.read('.mcp.json'), before.toSpliced(5, 0, ...added).join('\r\n'));
 });
 
 test('an entry is updated in place: npx goes, and its other fields and options stay', async () => {

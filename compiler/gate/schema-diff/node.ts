@@ -6,15 +6,7 @@ import { isObject } from '../../../runtime/json-value';
 import { ANNOTATIONS, omit, referenced, type Schema } from '../../json-schema/walk';
 
 /** Here `number` is one that is not whole, so no value has two types. */
-export const ALL_TYPES: JsonType[] = [
-  'string',
-  'integer',
-  'number',
-  'boolean',
-  'array',
-  'object',
-  'null',
-];
+const ALL_TYPES: JsonType[] = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'null'];
 
 /** Keywords whose meaning depends on the others of their group. */
 const LINKED = [

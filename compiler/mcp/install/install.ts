@@ -1,12 +1,9 @@
-import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import type { JsonObject } from '../../../runtime/api';
 import { CapabilityError, messageOf } from '../../../runtime/errors';
 import { isObject, own } from '../../../runtime/json-value';
 import { type Options, suggest, usageError } from '../../command-line/options';
+import { readExactly, saveFiles } from '../../edit/save-files';
 import { readCatalog } from '../../project/read-catalog';
 import { CLIENTS, type Client } from './clients';
 import type { Format } from './format';
@@ -33,14 +30,14 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
   checkToolspaces(projectRoot, serverOptions.get('toolspace') ?? []);
   const client = CLIENTS[request.client] as Client;
   const { file, key } = client;
-  const path = join(projectRoot, file);
+  const before = readExactly(projectRoot, file);
   const format = file.endsWith('.toml') ? TOML : JSONC;
   const refuse = (reason: string, hint: string): CapabilityError =>
     new CapabilityError('system_error', `${file} was left as it is: ${reason}`, hint);
 
   let saved: SavedFile;
   try {
-    saved = readSaved(path, format, key);
+    saved = readSaved(before ?? '', format, key);
   } catch (error) {
     throw refuse(messageOf(error), 'repair it, and run this again');
   }
@@ -60,8 +57,7 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
       const hint = `give \`${key}.${name}\` these fields yourself: ${JSON.stringify(fields)}`;
       throw refuse('the way it is written cannot be edited without loss', hint);
     }
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, saved.bom + text);
+    saveFiles(projectRoot, [{ name: file, before, after: saved.bom + text }]);
   }
   const needsPath = server.command === 'axf' ? ' It needs axf-compiler installed globally.' : '';
   const change = changed.length === 0 ? 'unchanged' : old ? 'updated' : 'added';
@@ -83,10 +79,7 @@ interface SavedFile {
   servers: JsonObject;
 }
 
-function readSaved(path: string, format: Format, key: string): SavedFile {
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not UTF-8');
-  const whole = bytes.toString();
+function readSaved(whole: string, format: Format, key: string): SavedFile {
   const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
   const text = whole.slice(bom.length);
   const data = format.parse(text);

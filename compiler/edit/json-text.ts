@@ -26,7 +26,7 @@ function membersOf(value: object): [label: string, member: Json][] {
     .map(([key, member]) => [Array.isArray(value) ? '' : `${JSON.stringify(key)}: `, member]);
 }
 
-function flatText(value: Json): string {
+export function flatText(value: Json): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const members = membersOf(value)
     .map(([label, member]) => label + flatText(member))

@@ -1,0 +1,42 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  assert,
+  built,
+  manifest,
+  manifests,
+  REPOSITORY,
+  start,
+  succeeded,
+  test,
+} from '../support/rig';
+
+test('a code cache that is absent, cut short, foreign or unwritable changes no result', async () => {
+  const project = await built(manifests(manifest('workspace.a')));
+  cpSync(join(REPOSITORY, 'dist'), project.path('dist'), {
+    recursive: true,
+    filter: (path) => !/[\\/](cache|types)$/.test(path),
+  });
+  const run = async () => {
+    const { stdout, stderr } = await succeeded(
+      start(process.execPath, ['dist/axf.cjs', 'run', 'a'], { cwd: project.root }),
+    );
+    assert.deepEqual([stdout, stderr], ['[]\n', '']);
+  };
+  await run();
+  const name = `dist/cache/${readdirSync(project.path('dist/cache')).find((one) => one.includes('cli.main'))}`;
+  const whole = readFileSync(project.path(name));
+  await run();
+  assert.ok(readFileSync(project.path(name)).equals(whole), 'a sound cache was not used');
+  for (const damaged of [
+    whole.subarray(0, whole.length >> 1),
+    Buffer.alloc(0),
+    Buffer.alloc(5000, 'x'),
+  ]) {
+    project.write({ [name]: damaged });
+    await run();
+    assert.ok(readFileSync(project.path(name)).length > damaged.length, 'it was not made again');
+  }
+  project.write({ 'dist/cache': null }).write({ 'dist/cache': 'not a folder' });
+  await run();
+});
