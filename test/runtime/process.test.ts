@@ -186,8 +186,10 @@ posixTest(
 
 posixTest('POSIX never loads the Windows code', async () => {
   const windowsCode = /taskkill|windowsVerbatimArguments|PATHEXT/;
-  assert.match(readFileSync(AXF.replace(/axf\.js$/, 'runtime.windows.js'), 'utf8'), windowsCode);
-  const report = `process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));`;
+  assert.match(readFileSync(AXF.replace(/axf\.cjs$/, 'runtime.windows.js'), 'utf8'), windowsCode);
+  const report = `const fs = require('node:fs'), { readFileSync } = fs, read = [];
+    fs.readFileSync = (file, ...rest) => (read.push(file), readFileSync(file, ...rest));
+    process.on('exit', () => console.error([...read, ...Object.keys(require.cache)].join('\\n')));`;
   const root = (await project()).write({ 'report.cjs': report });
   const env = { NODE_OPTIONS: '--require ./report.cjs' };
   const runs = await Promise.all([
