@@ -129,6 +129,10 @@ export const CODES = {
     'A secret is sent as a word, where `ps` shows it.',
     'send it with `{ "env": "NAME" }` or `{ "stdin": true }`',
   ),
+  'secret-in-example': warning(
+    'An example gives a secret a value, which the catalog and --help would show.',
+    'write a variable in its place, such as "$TOKEN"',
+  ),
   'unknown-policy': error(
     'No policy has that name.',
     'use require_workspace_binding, require_confirmation or require_read_only',

@@ -13,6 +13,11 @@ export class CapabilityError extends Error {
   stdout = '';
   stderr = '';
 
+  static {
+    // Node prints the class's name for an uncaught error, and the bundle has shortened it.
+    Object.defineProperty(CapabilityError, 'name', { value: 'CapabilityError' });
+  }
+
   constructor(code: ErrorCode, message: string, hint?: string) {
     super(message);
     this.code = code;

@@ -40,3 +40,8 @@ export function copyJson(value: unknown, name: string, depth = 1): Json {
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
+
+/** Valid JSON text without the content of its strings, so that its other tokens can be searched. */
+export function withoutStrings(json: string): string {
+  return json.replace(/\\./g, '').replace(/"[^"]*"/g, '""');
+}

@@ -1,6 +1,7 @@
 import type { Success } from './api';
 import type { Capability, Entry } from './catalog';
 import { CapabilityError } from './errors';
+import { withoutStrings } from './json-value';
 import type { Exit } from './process';
 import { loadValidator } from './validator';
 
@@ -29,8 +30,9 @@ export function judgeExit(entry: Entry, exit: Exit, isCaptured: boolean): Succes
 function parseOutput({ id, outputModes }: Capability, stdout: string): unknown {
   const mayBeText = outputModes.includes('text');
   if (!outputModes.includes('json') || (mayBeText && !/^\s*[[{]/.test(stdout))) return stdout;
+  let data: unknown;
   try {
-    return JSON.parse(stdout.replace(/^\uFEFF/, ''));
+    data = JSON.parse(stdout.replace(/^\uFEFF/, ''));
   } catch {
     if (mayBeText) return stdout;
     throw new CapabilityError(
@@ -39,6 +41,19 @@ function parseOutput({ id, outputModes }: Capability, stdout: string): unknown {
       'make stdout one JSON document, or add "text" to `outputModes`',
     );
   }
+  if (!holdsRoundedInteger(stdout)) return data;
+  throw new CapabilityError(
+    'invalid_output',
+    `\`${id}\` printed an integer that JavaScript would round`,
+    'print it as a string, or set `outputModes` to ["text"]',
+  );
+}
+
+/** A 64-bit ID that is rounded becomes another ID. */
+function holdsRoundedInteger(json: string): boolean {
+  if (!/\d{16}/.test(json)) return false;
+  const integers = withoutStrings(json).match(/(?<![\d.eE])\d{16,}(?![\d.eE])/g) ?? [];
+  return integers.some((digits) => `${Number(digits)}` !== digits);
 }
 
 export function checkOutput({ capability, validators }: Entry, data: unknown): unknown {

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { build, type Metafile, type Plugin } from 'esbuild';
+import { build, type Metafile, type Plugin, transformSync } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { writeLicences } from './licences';
 import { writeSchemas } from './schemas';
@@ -88,6 +88,16 @@ function withBuiltinLookups(code: string): string {
   );
 }
 
+/** Node prints the whole source line of an uncaught error, as a failed wrapper call may be. */
+function inShortLines(code: string): string {
+  // The dead code at the end tells Node the names of the exports, and would be dropped.
+  const end = code.lastIndexOf('0&&(module.exports');
+  return (
+    transformSync(code.slice(0, end), { minifyWhitespace: true, lineLimit: 80 }).code +
+    code.slice(end)
+  );
+}
+
 async function bundle(): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -111,7 +121,10 @@ async function bundle(): Promise<Metafile> {
     .update(outputFiles.map((file) => file.hash).join())
     .digest('hex');
   for (const { path, text } of outputFiles) {
-    const code = withBuiltinLookups(text);
+    const code =
+      path === join(dist, 'runtime.js')
+        ? inShortLines(withBuiltinLookups(text))
+        : withBuiltinLookups(text);
     if (path !== join(dist, 'axf.js')) writeFileSync(path, code);
     // Node reads no package.json to learn the format of a .cjs file.
     else

@@ -1,6 +1,7 @@
 import type { Json } from '../../runtime/api';
 import type { JsonType, Shape } from '../../runtime/catalog';
 import { CapabilityError } from '../../runtime/errors';
+import { withoutStrings } from '../../runtime/json-value';
 
 const TEXT: Shape = { types: [], freeText: true };
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$/;
@@ -77,10 +78,26 @@ export function parseExactJson(name: string, text: string): Json {
       `quote it for your shell, as in '{"key":"value"}'`,
     );
   }
-  for (const [number] of text
-    .replace(/\\./g, '')
-    .replace(/"[^"]*"/g, '')
-    .matchAll(/-?\d[\d.eE+-]*/g))
-    exactNumber(name, number);
+  const tokens = withoutStrings(text);
+  for (const [number] of tokens.matchAll(/-?\d[\d.eE+-]*/g)) exactNumber(name, number);
+  if (tokens.split(':').length - 1 !== countKeys(value)) {
+    throw new CapabilityError(
+      'invalid_args',
+      `\`${name}\` has a key twice, so one value would be lost`,
+    );
+  }
   return value;
+}
+
+function countKeys(root: Json): number {
+  let count = 0;
+  // Not recursive: the depth has not been checked yet.
+  for (const pending = [root]; pending.length > 0; ) {
+    const value = pending.pop();
+    if (typeof value !== 'object' || value === null) continue;
+    const children = Object.values(value);
+    if (!Array.isArray(value)) count += children.length;
+    for (const child of children) pending.push(child);
+  }
+  return count;
 }

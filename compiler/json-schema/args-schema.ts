@@ -160,7 +160,10 @@ function collectDeclared(
   required: Set<string>,
 ): void {
   for (const [name, property] of Object.entries(propertiesOf(schema))) {
-    variants.set(name, [...(variants.get(name) ?? []), property]);
+    variants.set(name, [
+      ...(variants.get(name) ?? []),
+      always ? property : withoutDefault(property),
+    ]);
   }
   if (always) for (const name of requiredOf(schema)) required.add(name);
   for (const keyword of ['allOf', 'anyOf', 'oneOf', 'then', 'else', 'dependentSchemas']) {
@@ -169,6 +172,15 @@ function collectDeclared(
       collectDeclared(child, always && keyword === 'allOf', variants, required);
     }
   }
+}
+
+/** The default of a branch would be sent with calls that the branch does not describe. */
+function withoutDefault(property: Schema): Schema {
+  if (!isObject(property)) return property;
+  const rest = omit(property, ['default']);
+  if (!('$ref' in rest || 'allOf' in rest)) return rest;
+  // A union hides the default of whatever it wraps.
+  return { ...('description' in rest && { description: rest.description as Json }), anyOf: [rest] };
 }
 
 function anyOf(variants: Schema[]): Schema {

@@ -100,7 +100,7 @@ function withAgentHint(
   } else if (code === 'confirmation_required') {
     const args = JSON.stringify(mask ? maskValue(given, mask) : given);
     const line = `${shellLine(['axf', 'run', ...(args === '{}' ? [] : ['--args', args])])} ${commandPath(capability)}`;
-    hint = `this client cannot ask for it; a person can run and approve it in a terminal: ${line}`;
+    hint = `this client cannot ask for it; a person can run and approve it in a terminal${mask ? ', with each secret in place of ***' : ''}: ${line}`;
   } else if (code === 'output_too_large') {
     hint = 'ask for less';
   }

@@ -1,8 +1,10 @@
 import { parse } from 'shell-quote';
+import type { JsonObject } from '../../runtime/api';
 import { resolveArgs } from '../../runtime/args';
 import { mapArgs } from '../../runtime/argv';
 import type { Entry } from '../../runtime/catalog';
 import { CapabilityError } from '../../runtime/errors';
+import { secretMask } from '../../runtime/secrets';
 import { findByPath, unknownCapability } from '../command-line/find-by-path';
 import { readOptions } from '../command-line/options';
 import { readArguments } from '../command-line/read-arguments';
@@ -40,6 +42,11 @@ export function checkExample(
         (word, index) => word.includes(EXPANSION) || (word === '-' && rest[index - 1] === '--args'),
       );
     const args = readArguments(entry.capability, { before: [], after: rest }, options, () => '{}');
+    if (spellsOutSecret(entry, args)) {
+      report.add('secret-in-example', place, 'this example gives a secret a value', {
+        withoutExcerpt: true,
+      });
+    }
     if (!isPartial && !options.has('help')) mapArgs(entry.capability, resolveArgs(entry, args));
   } catch (error) {
     if (!(error instanceof CapabilityError)) throw error;
@@ -47,6 +54,13 @@ export function checkExample(
       help: error.hint,
     });
   }
+}
+
+function spellsOutSecret({ capability }: Entry, args: JsonObject): boolean {
+  const literal = JSON.stringify(args, (_, value) =>
+    typeof value === 'string' && value.includes(EXPANSION) ? undefined : value,
+  );
+  return secretMask(capability.secrets ?? [], JSON.parse(literal))(literal) !== literal;
 }
 
 /** The words of the first command on a shell line. */

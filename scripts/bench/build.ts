@@ -35,7 +35,7 @@ export async function benchBuild(): Promise<void> {
       join(__dirname, 'plain-libraries.mjs'),
       'schemas.json',
     );
-    const medians = await race(5, {
+    const medians = await race(3, {
       floor,
       build: cold(project),
       'build --check': axf('build', '--check'),

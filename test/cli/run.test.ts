@@ -140,6 +140,12 @@ for (const [words, code, exit, message] of [
 test('output modes decide what data is', async () => {
   const here = await project();
   assert.deepEqual((await here.json('run out json')).data, { n: 1 });
+  const either = (text) => here.json(['run', 'out', 'either', '--text', text]);
+  assert.equal((await either('{"id":9007199254740993}')).error.code, 'invalid_output');
+  assert.equal(
+    (await either('["9007199254740993",9007199254740991,0.12345678901234567890]')).ok,
+    true,
+  );
   for (const [printed, data] of [
     ['[1]', [1]],
     ['42', '42'],

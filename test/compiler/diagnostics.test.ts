@@ -191,6 +191,16 @@ const REFERENCES = [
     'did you mean `workspace.good`?',
   ],
   [
+    {
+      id: 'workspace.login',
+      ...schema({ ...text, writeOnly: true }),
+      argMap: { value: { env: 'A' } },
+      examples: ['axf run login --value "$A"', 'axf run login --value hunter2'],
+    },
+    'secret-in-example',
+    /gives a secret a value/,
+  ],
+  [
     { examples: ['axf run godo'] },
     'invalid-example',
     /no capability `godo`/,

@@ -281,6 +281,21 @@ for (const [name, args, message] of [
   });
 }
 
+test('the default of a branch that may not apply is not sent', async () => {
+  const branch = (kind, more) => ({
+    ...argsSchema({ kind: { const: kind }, ...more }, ['kind']),
+    additionalProperties: false,
+  });
+  const oneOf = [
+    branch('a'),
+    branch('b', { force: { type: 'boolean', default: true }, n: { $ref: '#/$defs/n' } }),
+  ];
+  const schema = { oneOf, $defs: { n: { ...whole, default: 1 } } };
+  const here = await built(manifests(manifest('workspace.a', { argsSchema: schema })));
+  assert.equal((await here.json('run a --kind a')).data, '["--kind","a"]\n');
+  assert.equal((await here.json('run a --kind b --n 2')).data, '["--kind","b","--n","2"]\n');
+});
+
 test("a name from Object's prototype is an ordinary argument", async () => {
   const here = await built(
     manifests(

@@ -219,6 +219,7 @@ for (const [words, code, message] of [
   ['flags --level high', 'invalid_args', /`level` must be 1, 2 or "auto"/],
   ['flags --filter', 'invalid_args', /needs a value/],
   ['flags --data {', 'invalid_args', /not valid JSON/],
+  ['flags --data {"a":1,"b":{"c":":"},"a":2}', 'invalid_args', /key twice/],
   ['flags stray', 'invalid_args', /no place for the word `stray`/],
   ['flags --args {"filter":"a\\u0000b"}', 'unsafe_argument', /NUL/],
   ['flags --args {"filter":"\\ud800"}', 'unsafe_argument', /surrogate/],

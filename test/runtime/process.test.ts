@@ -200,7 +200,7 @@ posixTest('POSIX never loads the Windows code', async () => {
     }),
   ]);
   for (const { stderr } of runs) {
-    const files = stderr.match(/^\/.*\.js$/gm);
+    const files = stderr.match(/^\/.*\.c?js$/gm).filter((file) => !file.endsWith('report.cjs'));
     assert.ok(files.length >= 2, stderr);
     assert.deepEqual(
       files.filter((file) => windowsCode.test(readFileSync(file, 'utf8'))),

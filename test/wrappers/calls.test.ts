@@ -153,6 +153,13 @@ test('the declarations pass --strict, and wrong calls are type errors', async ()
   assert.match(declarations, /@deprecated Going\n +\*\/\n +readonly old/);
 });
 
+test('a failure that nobody catches is short and readable', async () => {
+  const { code, stderr } = await (await project()).script('await capabilities.fail()');
+  assert.equal(code, 1);
+  assert.match(stderr, /^CapabilityError: `workspace.fail` exited with code 42/m);
+  assert.ok(stderr.length < 1200, stderr);
+});
+
 test('CommonJS can require the wrappers', async () => {
   const here = (await project()).link();
   here.write({
