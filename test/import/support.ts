@@ -53,6 +53,8 @@ export async function call(project, path, args = {}) {
     PATH,
     MISE_OFFLINE: '1',
     MISE_TRUSTED_CONFIG_PATHS: project.root,
+    // Task colours its own lines when CI is set, even into a pipe.
+    NO_COLOR: '1',
     MISE_STATE_DIR: project.path('.state'),
     MISE_CACHE_DIR: project.path('.cache'),
   };
