@@ -1,6 +1,8 @@
 // What `init` and `import` do before and after they write.
+
 import type { BuildResult } from '../build';
 import type { Options } from '../command-line/options';
+import { hasErrors } from '../diagnostic';
 import type { ProjectEdit } from '../init/project-edit';
 import { printBuildResult } from './build';
 import { projectOf } from './command';
@@ -11,7 +13,7 @@ export function openProject(options: Options): ProjectEdit | undefined {
   const { ProjectEdit } = require('../init/project-edit') as typeof import('../init/project-edit');
   const project = new ProjectEdit(projectOf(options).projectRoot);
   const { diagnostics } = project.before;
-  if (!diagnostics.some(({ severity }) => severity === 'error')) return project;
+  if (!hasErrors(diagnostics)) return project;
   if (options.has('json')) printJson({ ok: false, diagnostics });
   else printBuildResult({ ok: false, diagnostics } as BuildResult);
   return undefined;

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../runtime/api';
 import { messageOf } from '../../runtime/errors';
 import { isObject } from '../../runtime/json-value';
 import { toRegExp } from '../../runtime/validator';
+import { hasErrors } from '../diagnostic';
 import { below, type JsonPath, keyOf, type Locator, type Place, type Report } from '../report';
 import { dialectOf, keywordsThatCount, respellAs2020 } from './dialect';
 import { endlessDefinition, referenceResolver, type Target } from './references';
@@ -67,8 +68,7 @@ export function normalizeSchema(
       ? convert(target.schema, target.path)
       : target.schema;
   }
-  if (report.diagnostics.slice(reported).some(({ severity }) => severity === 'error'))
-    return undefined;
+  if (hasErrors(report.diagnostics.slice(reported))) return undefined;
   const endless = endlessDefinition(definitions);
   if (endless !== undefined) {
     report.add(

@@ -2,12 +2,16 @@ import type { JsonObject } from '../../runtime/api';
 import { isObject } from '../../runtime/json-value';
 import { IN_PLACE, referenced, subschemas } from './walk';
 
-/** Below this depth, as in a recursive schema, the whole value counts as secret. */
+/** Below this depth, as in a recursive schema, the whole value counts as marked. */
 const DEEPEST_PATH = 4;
 
-/** The paths of the `writeOnly` values that a normalised schema describes. */
 export function secretPaths(root: JsonObject): string[][] {
-  if (!JSON.stringify(root).includes('"writeOnly":true')) return [];
+  return markedPaths(root, 'writeOnly', true);
+}
+
+/** The paths of the values for which a normalised schema sets the keyword `mark` to `value`. */
+export function markedPaths(root: JsonObject, mark: string, value: string | boolean): string[][] {
+  if (!JSON.stringify(root).includes(`"${mark}":${JSON.stringify(value)}`)) return [];
   const found = new Map<string, string[]>();
   const visited = new Map<JsonObject, Set<string>>();
   const visit = (schema: JsonObject, path: string[]): void => {
@@ -15,7 +19,7 @@ export function secretPaths(root: JsonObject): string[][] {
     const paths = visited.get(schema) ?? new Set();
     if (paths.has(key)) return;
     visited.set(schema, paths.add(key));
-    if (schema.writeOnly === true) {
+    if (schema[mark] === value) {
       found.set(key, path);
       return;
     }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../runtime/api';
 import { own } from '../../../runtime/json-value';
-import { secretPaths } from '../../json-schema/secret-paths';
-import { mapSubschemas, propertiesOf, requiredOf } from '../../json-schema/walk';
+import { markedPaths } from '../../json-schema/secret-paths';
+import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import type { JsonPath } from '../../report';
 import type { RuleId } from '../../rules';
 import { fromTo, shown } from '../finding';
@@ -144,9 +144,5 @@ function compareMarks({ before, after, note }: Pair, changes: SchemaChange[]): v
 }
 
 function confinedPaths(schema: JsonObject): string[][] {
-  const asSecrets = (node: JsonObject): JsonObject => ({
-    ...mapSubschemas(node, asSecrets),
-    writeOnly: node.format === CONFINED,
-  });
-  return secretPaths(asSecrets(schema));
+  return markedPaths(schema, 'format', CONFINED);
 }

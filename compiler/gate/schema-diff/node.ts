@@ -1,8 +1,10 @@
 // What can be said of one schema object.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '../../../runtime/api';
 import type { JsonType } from '../../../runtime/catalog';
 import { isObject } from '../../../runtime/json-value';
+import { typeOfValue } from '../../json-schema/shape';
 import { ANNOTATIONS, omit, referenced, type Schema } from '../../json-schema/walk';
 
 /** Here `number` is one that is not whole, so no value has two types. */
@@ -44,12 +46,6 @@ function canMerge(a: JsonObject, b: JsonObject): boolean {
   );
 }
 
-function typeOf(value: Json): JsonType {
-  if (value === null) return 'null';
-  if (Array.isArray(value)) return 'array';
-  return Number.isInteger(value) ? 'integer' : (typeof value as JsonType);
-}
-
 function declaredTypes({ type }: JsonObject): JsonType[] {
   const named = [type ?? ALL_TYPES].flat();
   return ALL_TYPES.filter(
@@ -73,11 +69,11 @@ export function valuesOf(schema: JsonObject): Json[] | undefined {
     'const' in schema
       ? [schema.const as Json].filter((value) => !listed || holds(listed, value))
       : listed;
-  return values?.filter((value) => types.includes(typeOf(value)));
+  return values?.filter((value) => types.includes(typeOfValue(value)));
 }
 
 export function typesOf(schema: JsonObject): JsonType[] {
-  const used = valuesOf(schema)?.map(typeOf);
+  const used = valuesOf(schema)?.map(typeOfValue);
   return used ? ALL_TYPES.filter((type) => used.includes(type)) : declaredTypes(schema);
 }
 
