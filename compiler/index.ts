@@ -1,10 +1,10 @@
-import { type BuildOptions, type BuildResult, buildProject } from './build';
+import { type BuildOptions, type BuildResult, buildProject } from './build-project';
 
-export type { Capability, Catalog } from '../runtime/catalog';
-export type { BuildOptions, BuildResult } from './build';
-export type { Diagnostic } from './diagnostic';
+export type { Capability, Catalog } from '../runtime/catalog/capability';
+export type { BuildOptions, BuildResult } from './build-project';
+export type { Diagnostic } from './diagnostics/diagnostic';
+export { formatDiagnostic } from './diagnostics/text';
 export type { Finding } from './gate/finding';
-export { formatDiagnostic } from './reports/text';
 export type { Manifest, ModuleFile, MountFile, WorkspaceFile } from './schemas/types';
 
 /** What `axf build` does. Problems in the sources are diagnostics, not exceptions. */

@@ -1,19 +1,20 @@
 import type { Stats } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import fastGlob from 'fast-glob';
-import { locate, probe } from '../runtime/host';
-import type { BuildOptions, BuildResult } from './build';
-import { CompileCache } from './cache';
-import { packFolder } from './load/discover';
+import { probe, projectFile } from '../runtime/base/disk';
+import { isWithin } from '../runtime/base/host';
 import {
   CATALOG_FILE,
   DEFAULT_INCLUDE,
   outDirOf,
   PRIVATE_FOLDER,
   WORKSPACE_FILE,
-} from './project/layout';
-import { readWorkspace } from './project/read-entry';
+} from '../runtime/catalog/layout';
+import { CompileCache } from './build/cache';
+import { type BuildOptions, type BuildResult, buildProject } from './build-project';
+import { readWorkspace } from './catalog/read-entry';
+import { packFolder } from './catalog/sources/discover';
 
 /** An editor's save can be several events. */
 const SETTLE_MS = 10;
@@ -30,7 +31,6 @@ export function watchProject(
   options: BuildOptions,
   onBuild: (result: BuildResult) => void,
 ): Promise<never> {
-  const { buildProject } = require('./build') as typeof import('./build');
   const cache = new CompileCache();
   let watching: { key: string; watcher: FSWatcher } | undefined;
   let handlers: string[] = [];
@@ -66,8 +66,7 @@ export function watchProject(
 }
 
 function scopeOf(projectRoot: string, handlers: string[]): Scope {
-  const pathOf = (name: string): string =>
-    locate({ platform: process.platform, projectRoot, probe }, name);
+  const pathOf = (name: string): string => projectFile(projectRoot, name);
   const files = [WORKSPACE_FILE, ...handlers].map(pathOf);
   try {
     const workspace = readWorkspace(projectRoot);
@@ -92,20 +91,18 @@ function startWatcher(
   { folders, files, output }: Scope,
   onChange: () => void,
 ): FSWatcher {
-  const isWithin = (path: string, folder: string): boolean =>
-    join(path, sep).startsWith(join(folder, sep));
   const holdsSources = (path: string): boolean =>
     folders.some(
       (folder) =>
-        isWithin(path, folder) &&
+        isWithin(folder, path) &&
         !/[\\/](node_modules|\.[^\\/]+)([\\/]|$)/.test(path.slice(folder.length)),
     );
-  const outside = [...folders, ...files].filter((path) => !isWithin(path, projectRoot));
+  const outside = [...folders, ...files].filter((path) => !isWithin(projectRoot, path));
   const ignored = (given: string, stats?: Stats): boolean => {
     const path = resolve(given);
-    if ([...folders, ...files].some((wanted) => isWithin(wanted, path))) return false;
+    if ([...folders, ...files].some((wanted) => isWithin(path, wanted))) return false;
     const isOutput =
-      isWithin(path, join(output, PRIVATE_FOLDER)) || path === join(output, CATALOG_FILE);
+      isWithin(join(output, PRIVATE_FOLDER), path) || path === join(output, CATALOG_FILE);
     return (
       isOutput || !holdsSources(path) || (stats?.isFile() === true && !/\.jsonc?$/i.test(path))
     );

@@ -11,6 +11,6 @@ export type {
   SideEffects,
   Success,
   Wrapper,
-} from './api';
-export { CapabilityError } from './errors';
-export { createWrappers } from './wrappers';
+} from './base/api';
+export { CapabilityError } from './base/errors';
+export { createWrappers } from './wrappers/create-wrappers';

@@ -1,6 +1,6 @@
-import { CODES } from '../compiler/diagnostic';
-import { markdownTable } from '../compiler/reports/markdown-text';
-import type { ErrorCode } from '../runtime/api';
+import { markdownTable } from '../compiler/catalog/docs/markdown';
+import { CODES } from '../compiler/diagnostics/codes';
+import type { ErrorCode } from '../runtime/base/api';
 
 const ERROR_CODES: Record<ErrorCode, string> = {
   unknown_capability: 'No capability has that path or ID.',

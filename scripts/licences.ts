@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Metafile } from 'esbuild';
 
 /** Ships the licence of each package that is bundled into dist/. */
-export function writeLicences(root: string, { inputs }: Metafile): void {
-  const folders = Object.keys(inputs).flatMap(
+export function writeLicences(root: string, inputs: string[]): void {
+  const folders = inputs.flatMap(
     (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
   );
   const notices = [...new Set(folders)].sort().map((folder) => {

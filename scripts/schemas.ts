@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile } from 'json-schema-to-typescript';
 import { FILE_SCHEMAS } from '../compiler/schemas';
-import type { JsonObject } from '../runtime/api';
+import type { JsonObject } from '../runtime/base/api';
 
 /** Publishes the schemas of users' files, and makes their TypeScript types from them. */
 export async function writeSchemas(root: string): Promise<void> {

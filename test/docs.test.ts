@@ -6,8 +6,8 @@ import { delimiter, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { marked } from 'marked';
 import { parse } from 'shell-quote';
-import { COMMANDS } from '../compiler/cli/commands';
-import { readOptions } from '../compiler/command-line/options';
+import { readOptions } from '../compiler/catalog/call-syntax/options';
+import { COMMANDS } from '../compiler/cli/command-table';
 import { diagnosticsPage } from '../scripts/diagnostics-page';
 import {
   AXF,

@@ -1,90 +1,142 @@
 // Imports go one way: see docs/architecture.md.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { transformSync } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { ts } from 'ts-morph';
-import { assert, built, manifest, manifests, REPOSITORY, succeeded, test } from './support/rig';
+import { assert, REPOSITORY, test } from './support/rig';
 
-const imports = fastGlob
-  .sync(['{compiler,runtime}/**/*.ts', 'generated/**/*.{mjs,mts,cjs}'], { cwd: REPOSITORY })
-  .flatMap((from) => {
-    const { importedFiles } = ts.preProcessFile(
-      readFileSync(join(REPOSITORY, from), 'utf8'),
-      true,
-      true,
-    );
-    return importedFiles.map(({ fileName }) => ({
-      from,
-      to: fileName.startsWith('.') ? posix.join(posix.dirname(from), fileName) : fileName,
-    }));
+/** From the top. A file imports its own layer and those below it. */
+const LAYERS = [
+  'compiler/cli/',
+  'compiler/mcp/',
+  'compiler/authoring/',
+  'compiler/(index|watch|build-project).ts',
+  'compiler/gate/',
+  'compiler/runners/',
+  'compiler/build/[^/]+(?<!cache).ts',
+  'compiler/build/output/',
+  'compiler/build/emit/',
+  'compiler/build/resolve/',
+  'compiler/build/load/',
+  'compiler/build/cache.ts',
+  'compiler/catalog/',
+  'compiler/json-schema/',
+  'compiler/schemas/',
+  'compiler/diagnostics/',
+  'runtime/index.ts',
+  'runtime/wrappers/',
+  'runtime/call/',
+  'runtime/handlers/',
+  'runtime/process/',
+  'runtime/plan/',
+  'runtime/catalog/',
+  'runtime/validation/',
+  'runtime/base/',
+];
+const RUNTIME_LIBRARIES = /^(node:|ajv|cross-spawn$|fastest-levenshtein$)/;
+const IO = /^(node:(fs|child_process|net|http|worker_threads|readline)|fast-glob|chokidar)/;
+
+const files = fastGlob.sync('{compiler,runtime}/**/*.ts', { cwd: REPOSITORY });
+const read = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
+const layerOf = (file) => LAYERS.findIndex((layer) => new RegExp(`^${layer}`).test(file));
+
+/** Files by their names in the repository, and packages as they were written. */
+function importsIn(file, text) {
+  const imported = ts.preProcessFile(text, true, true).importedFiles.map((one) => one.fileName);
+  const builtIns = Array.from(text.matchAll(/getBuiltinModule\(["'](.*?)["']/g), (call) => call[1]);
+  return [...imported, ...builtIns].map((name) => {
+    if (!name.startsWith('.')) return name;
+    const path = posix.join(posix.dirname(file), name);
+    return [`${path}.ts`, `${path}/index.ts`].find((one) => files.includes(one)) ?? path;
   });
+}
 
-for (const [rule, applies, isAllowed] of [
-  [
-    'the runtime imports Node, cross-spawn and small helpers',
-    ({ from }) => from.startsWith('runtime/'),
-    ({ to }) => /^(runtime\/|node:|cross-spawn$|ajv|fastest-levenshtein$)/.test(to),
-  ],
-  [
-    'generated code imports only the runtime',
-    ({ from }) => from.startsWith('generated/'),
-    ({ to }) => /^(generated\/|axf-compiler\/runtime$)/.test(to),
-  ],
-  [
-    'no product code imports generated/, test/ or scripts/',
-    ({ from }) => !from.startsWith('generated/'),
-    ({ to }) => !/^(generated|test|scripts)\//.test(to),
-  ],
-  [
-    'nothing imports the CLI',
-    ({ to }) => to.startsWith('compiler/cli/'),
-    ({ from }) => from.startsWith('compiler/cli/'),
-  ],
-  [
-    'only the CLI imports the MCP server',
-    ({ from }) => !/^compiler\/(cli|mcp)\//.test(from),
-    ({ to }) => !to.startsWith('compiler/mcp/'),
-  ],
-  [
-    'loading does not reach on',
-    ({ from }) => /^compiler\/(load|json-schema|schemas)\//.test(from),
-    ({ to }) => !/^compiler\/(resolve|emit|output|gate)\//.test(to),
-  ],
-  [
-    'resolving does not reach on',
-    ({ from }) => from.startsWith('compiler/resolve/'),
-    ({ to }) => !/^compiler\/(emit|output|gate)\//.test(to),
-  ],
-  [
-    'resolving and emitting do no I/O',
-    ({ from }) => /^compiler\/(resolve|emit|json-schema)\//.test(from),
-    ({ to }) => !/^node:(fs|child_process)/.test(to),
-  ],
+const withTypes = new Map(files.map((file) => [file, importsIn(file, read(file))]));
+/** What is still imported when the code runs, be it at once or through a lazy `require`. */
+const atRunTime = new Map(
+  files.map((file) => [file, importsIn(file, transformSync(read(file), { loader: 'ts' }).code)]),
+);
+const edges = [...withTypes].flatMap(([from, all]) => all.map((to) => ({ from, to })));
+
+/** The shortest chain of run-time imports from `start` to a name that `isGoal` accepts. */
+function chainFrom(start, isGoal) {
+  const chains = new Map([[start, start]]);
+  for (const [file, chain] of chains) {
+    for (const next of atRunTime.get(file) ?? []) {
+      if (isGoal(next)) return `${chain} → ${next}`;
+      if (!chains.has(next)) chains.set(next, `${chain} → ${next}`);
+    }
+  }
+  return [];
+}
+
+test('every file is in a layer, and every layer has a file', () => {
+  assert.deepEqual(
+    files.filter((file) => layerOf(file) === -1),
+    [],
+  );
+  assert.equal(new Set(files.map(layerOf)).size, LAYERS.length);
+});
+
+test('no file imports a layer above its own, not even for a type', () => {
+  const inner = edges.filter(({ to }) => files.includes(to));
+  assert.ok(inner.length > files.length);
+  assert.deepEqual(
+    inner.filter(({ from, to }) => layerOf(to) < layerOf(from)),
+    [],
+  );
+});
+
+test('no chain of imports leads back to its start', () => {
+  assert.deepEqual(
+    files.flatMap((file) => chainFrom(file, (next) => next === file)),
+    [],
+  );
+});
+
+for (const folder of [
+  'compiler/build/resolve/',
+  'compiler/build/emit/',
+  'compiler/json-schema/',
+  'compiler/runners/',
+  'runtime/plan/',
 ]) {
-  test(rule, () => {
-    const covered = imports.filter(applies);
-    assert.ok(covered.length > 0);
+  test(`${folder} reaches no I/O, through any chain of imports`, () => {
+    const pure = files.filter((file) => file.startsWith(folder));
+    assert.ok(pure.length > 0);
     assert.deepEqual(
-      covered.filter((one) => !isAllowed(one)),
+      pure.flatMap((file) => chainFrom(file, (next) => IO.test(next))),
       [],
     );
   });
 }
 
-test('`axf run` loads no compiler, and reads only what lies behind its capability', async () => {
-  const project = await built({
-    ...manifests(manifest('workspace.a'), manifest('workspace.b')),
-    'trace.cjs': `const fs = require('node:fs'), { readFileSync } = fs, read = [];
-      fs.readFileSync = (file, ...rest) => (read.push(require('node:path').basename(file)), readFileSync(file, ...rest));
-      if (process.argv.includes('run')) process.on('exit', () => fs.writeFileSync('read.json', JSON.stringify(read)));`,
-  });
-  await succeeded(project.axf('run a', { env: { NODE_OPTIONS: '--require ./trace.cjs' } }));
-  const read = new Set(JSON.parse(project.read('read.json')));
-  read.delete('runtime.windows.js');
-  assert.deepEqual([...read].sort(), [
-    'axf.cjs',
-    'axf.workspace.json',
-    'cli.main.js',
-    'workspace.a.json',
-  ]);
+test('I/O is found where it is reached only through other files', () => {
+  assert.match(
+    chainFrom('compiler/index.ts', (next) => IO.test(next)),
+    /^compiler\/index.ts → .* → node:/,
+  );
+});
+
+test('the runtime imports few libraries, and no product code imports tests or output', () => {
+  const outer = edges.filter(({ to }) => !files.includes(to));
+  const isAllowed = ({ from, to }) =>
+    from.startsWith('runtime/')
+      ? RUNTIME_LIBRARIES.test(to)
+      : !/^(generated|test|scripts)\//.test(to);
+  assert.deepEqual(
+    outer.filter((edge) => !isAllowed(edge)),
+    [],
+  );
+});
+
+test('generated code imports only the runtime', () => {
+  const imported = fastGlob
+    .sync('generated/**/*.{mjs,mts,cjs}', { cwd: REPOSITORY })
+    .flatMap((file) => importsIn(file, read(file)));
+  assert.deepEqual(
+    [...new Set(imported.filter((name) => !name.startsWith('generated/')))],
+    ['axf-compiler/runtime'],
+  );
 });

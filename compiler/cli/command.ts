@@ -1,5 +1,6 @@
-import { lastValue, type OptionSpecs, type Options, usageError } from '../command-line/options';
-import { findProject, type Project } from '../project/find-project';
+import { usageError } from '../../runtime/base/errors';
+import { lastValue, type OptionSpecs, type Options } from '../catalog/call-syntax/options';
+import { findProject, type Project } from '../catalog/find-project';
 
 export interface Invocation {
   options: Options;

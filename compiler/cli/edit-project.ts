@@ -1,16 +1,17 @@
 // What `init` and `import` do before and after they write.
 
-import type { BuildResult } from '../build';
-import type { Options } from '../command-line/options';
-import { hasErrors } from '../diagnostic';
-import type { ProjectEdit } from '../init/project-edit';
-import { printBuildResult } from './build';
+import type { ProjectEdit } from '../authoring/init/project-edit';
+import type { BuildResult } from '../build-project';
+import type { Options } from '../catalog/call-syntax/options';
+import { hasErrors } from '../diagnostics/diagnostic';
 import { projectOf } from './command';
+import { printBuildResult } from './commands/build';
 import { printJson, table } from './terminal';
 
 /** Undefined, with the errors printed, when the sources are broken: their IDs are then unknown. */
 export function openProject(options: Options): ProjectEdit | undefined {
-  const { ProjectEdit } = require('../init/project-edit') as typeof import('../init/project-edit');
+  const { ProjectEdit } =
+    require('../authoring/init/project-edit') as typeof import('../authoring/init/project-edit');
   const project = new ProjectEdit(projectOf(options).projectRoot);
   const { diagnostics } = project.before;
   if (!hasErrors(diagnostics)) return project;
@@ -20,7 +21,7 @@ export function openProject(options: Options): ProjectEdit | undefined {
 }
 
 export function rebuild({ root }: ProjectEdit): Promise<BuildResult> {
-  const { buildProject } = require('../build') as typeof import('../build');
+  const { buildProject } = require('../build-project') as typeof import('../build-project');
   return buildProject({ projectRoot: root, advisoryGate: true });
 }
 

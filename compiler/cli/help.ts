@@ -1,6 +1,8 @@
 import { version } from '../../package.json';
-import { own } from '../../runtime/json-value';
-import { type OptionSpecs, suggest, usageError } from '../command-line/options';
+import { usageError } from '../../runtime/base/errors';
+import { own } from '../../runtime/base/json-value';
+import { didYouMean } from '../../runtime/base/suggest';
+import type { OptionSpecs } from '../catalog/call-syntax/options';
 import type { CommandTable } from './command';
 import { painter, print, table } from './terminal';
 
@@ -17,7 +19,7 @@ export function withoutCommand(
   if (!['', '--help', '-h', 'help'].includes(word)) {
     const hint = word.startsWith('-')
       ? 'the command comes first, as in `axf list --json`'
-      : suggest(word, Object.keys(commands), 'axf ');
+      : didYouMean(word, Object.keys(commands), 'axf ');
     throw usageError(
       `\`${word}\` is not an axf command`,
       hint ?? `see \`axf --help\`; a capability runs with \`axf run ${word}\``,

@@ -1,8 +1,8 @@
-import { SIDE_EFFECTS } from '../../runtime/catalog';
-import { joinWords, oneLine, quoted } from '../../runtime/text';
-import type { ImportReport } from '../import/import-tasks';
-import type { ImportedFrom } from '../import/task';
-import { counted } from '../reports/text';
+import { joinWords, oneLine, quoted } from '../../runtime/base/text';
+import { SIDE_EFFECTS } from '../../runtime/catalog/capability';
+import type { ImportReport } from '../authoring/import/import-tasks';
+import { counted } from '../diagnostics/text';
+import type { ImportedFrom } from '../runners/reader';
 import { nextSteps, trial } from './edit-project';
 import { table } from './terminal';
 

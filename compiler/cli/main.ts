@@ -1,7 +1,7 @@
-import { toFailure } from '../../runtime/errors';
-import { own } from '../../runtime/json-value';
-import { readOptions } from '../command-line/options';
-import { COMMANDS } from './commands';
+import { toFailure } from '../../runtime/base/errors';
+import { own } from '../../runtime/base/json-value';
+import { readOptions } from '../catalog/call-syntax/options';
+import { COMMANDS } from './command-table';
 import { printFailure } from './terminal';
 
 const WRONG_CALL = ['invalid_usage', 'unknown_capability', 'ambiguous_path', 'project_not_found'];
@@ -10,7 +10,8 @@ function help(): typeof import('./help') {
   return require('./help');
 }
 
-async function main([name = '', ...words]: string[]): Promise<number> {
+/** Runs one command line, and resolves to its exit code. */
+export async function main([name = '', ...words]: string[]): Promise<number> {
   const isRun = name === 'run';
   try {
     const command = own(COMMANDS, name)?.load();
@@ -31,7 +32,3 @@ async function main([name = '', ...words]: string[]): Promise<number> {
     return WRONG_CALL.includes(failure.error.code) ? 2 : 1;
   }
 }
-
-main(process.argv.slice(2)).then((exitCode) => {
-  process.exitCode = exitCode;
-});

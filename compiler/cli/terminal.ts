@@ -1,6 +1,6 @@
-import type { Failure } from '../../runtime/api';
-import { printable } from '../../runtime/text';
-import type { Paint, Style } from '../reports/text';
+import type { Failure } from '../../runtime/base/api';
+import { printable } from '../../runtime/base/text';
+import type { Paint, Style } from '../diagnostics/text';
 
 type StreamName = 'stdout' | 'stderr';
 

@@ -1,6 +1,7 @@
-import type { Diagnostic, Location, Severity } from '../diagnostic';
-import { locationOf, type Place } from '../report';
-import { RULES, type RuleId } from '../rules';
+import type { Catalog } from '../../runtime/catalog/capability';
+import type { Diagnostic, Location, Severity } from '../diagnostics/diagnostic';
+import { locationOf, type Place } from '../diagnostics/place';
+import { RULES, type RuleId } from '../diagnostics/rules';
 
 /** A diagnostic of the compiler, or one of the gate, which has the further fields. */
 export interface Finding extends Diagnostic {
@@ -21,15 +22,14 @@ export function finding(
   return { code: rule, severity: RULES[rule].severity, message, ...location, help, capability };
 }
 
-const LONGEST_VALUE = 160;
-
-/** A value as a message shows it. */
-export function shown(value: unknown): string {
-  if (value === undefined) return 'nothing';
-  const text = JSON.stringify(value);
-  return `\`${text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text}\``;
-}
-
-export function fromTo(before: unknown, after: unknown): string {
-  return `from ${shown(before)} to ${shown(after)}`;
+/** What a report shows of a build. */
+export interface Verdict {
+  ok: boolean;
+  /** The output is what the sources give. It can be while `ok` is false, as the gate only judges. */
+  isBuilt: boolean;
+  diagnostics: Finding[];
+  /** What the catalog was compared with, if it was. */
+  against?: string;
+  /** Absent when the sources have an error. */
+  catalog?: Catalog;
 }

@@ -1,17 +1,17 @@
-import type { SideEffects } from '../../runtime/api';
+import type { SideEffects } from '../../runtime/base/api';
+import { own } from '../../runtime/base/json-value';
+import { didYouMean } from '../../runtime/base/suggest';
 import {
   LIFECYCLE_STATES,
   type LifecycleState,
   type Policy,
   SIDE_EFFECTS,
   sideEffectsAbove,
-} from '../../runtime/catalog';
-import { own } from '../../runtime/json-value';
-import { didYouMean } from '../../runtime/suggest';
-import { keyOf, type Locator } from '../report';
-import type { Resolution } from '../resolve/catalog';
-import type { Member } from '../resolve/mounts';
-import { WHOLE_GATE } from '../rules';
+} from '../../runtime/catalog/capability';
+import type { Resolution } from '../build/resolve/catalog';
+import type { Member } from '../build/resolve/mounts';
+import { keyOf, type Locator } from '../diagnostics/place';
+import { WHOLE_GATE } from '../diagnostics/rules';
 import type { WorkspaceFile } from '../schemas/types';
 import { type Finding, finding } from './finding';
 

@@ -1,8 +1,8 @@
-import type { Catalog } from '../../runtime/catalog';
-import { own } from '../../runtime/json-value';
-import { didYouMean } from '../../runtime/suggest';
-import type { Locator } from '../report';
-import { RULES, WHOLE_GATE } from '../rules';
+import { own } from '../../runtime/base/json-value';
+import { didYouMean } from '../../runtime/base/suggest';
+import type { Catalog } from '../../runtime/catalog/capability';
+import type { Locator } from '../diagnostics/place';
+import { RULES, WHOLE_GATE } from '../diagnostics/rules';
 import type { Base } from './base/read-base';
 import { type Finding, finding } from './finding';
 import type { Gate } from './requirements';

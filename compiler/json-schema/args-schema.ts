@@ -1,8 +1,9 @@
-import type { Json, JsonObject } from '../../runtime/api';
-import { isObject, own } from '../../runtime/json-value';
-import { didYouMean } from '../../runtime/suggest';
-import { toRegExp } from '../../runtime/validator';
-import type { Locator, Report } from '../report';
+import type { Json, JsonObject } from '../../runtime/base/api';
+import { isObject, own } from '../../runtime/base/json-value';
+import { didYouMean } from '../../runtime/base/suggest';
+import { toRegExp } from '../../runtime/validation/validator';
+import type { Collector } from '../diagnostics/collector';
+import type { Locator } from '../diagnostics/place';
 import {
   ANNOTATIONS,
   definitionName,
@@ -32,7 +33,7 @@ const MOST_ROOT_BRANCHES = 1000;
 export function toArgsSchema(
   normalized: JsonObject,
   at: Locator,
-  report: Report,
+  report: Collector,
 ): JsonObject | undefined {
   const budget = { branches: MOST_ROOT_BRANCHES };
   const root = inlineReferences(normalized, normalized, budget);

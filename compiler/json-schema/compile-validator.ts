@@ -2,11 +2,10 @@ import type { Format } from 'ajv';
 import Ajv2020, { _ } from 'ajv/dist/2020';
 import { ValueScope } from 'ajv/dist/compile/codegen';
 import standaloneCode from 'ajv/dist/standalone';
-import type { JsonObject } from '../../runtime/api';
-import { own } from '../../runtime/json-value';
-import { toRegExp } from '../../runtime/validator';
-import { formats } from '../../runtime/validator-helpers';
-import type { CompileCache } from '../cache';
+import type { JsonObject } from '../../runtime/base/api';
+import { own } from '../../runtime/base/json-value';
+import { formats } from '../../runtime/validation/formats';
+import { toRegExp } from '../../runtime/validation/validator';
 import { ANNOTATIONS, mapSubschemas, omit } from './walk';
 
 const FORMATS: Record<string, Format> = { ...formats, 'workspace-path': () => true };
@@ -36,25 +35,23 @@ const ajv = new Ajv2020({
 // Normalising has removed `unevaluated*`, and Ajv's bookkeeping for them can crash a validator.
 ajv.opts.unevaluated = false;
 
-/** Standalone code for a normalised schema. It imports nothing: see `loadValidator`. */
-export function compileValidator(schema: JsonObject, cache: CompileCache): string {
-  const rules = rulesOnly(schema);
-  return cache.remember('validator', JSON.stringify(rules), () => {
-    // Variables are numbered by the scope, so sharing one would let each schema change the bytes
-    // of every later one.
-    Object.assign(ajv, { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
-    try {
-      return standaloneCode(ajv, ajv.compile(rules)).replace(
-        /require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g,
-        'helpers.$1',
-      );
-    } finally {
-      ajv.removeSchema(rules);
-    }
-  });
+/** Standalone code for the result of `rulesOnly`. It imports nothing: see `loadValidator`. */
+export function compileValidator(rules: JsonObject): string {
+  // Variables are numbered by the scope, so sharing one would let each schema change the bytes
+  // of every later one.
+  Object.assign(ajv, { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
+  try {
+    return standaloneCode(ajv, ajv.compile(rules)).replace(
+      /require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g,
+      'helpers.$1',
+    );
+  } finally {
+    ajv.removeSchema(rules);
+  }
 }
 
-function rulesOnly(schema: JsonObject): JsonObject {
+/** A normalised schema without what checks nothing, so that equal rules share one validator. */
+export function rulesOnly(schema: JsonObject): JsonObject {
   const isChecked = typeof schema.format === 'string' && own(FORMATS, schema.format);
   return mapSubschemas(
     omit(schema, isChecked ? ANNOTATIONS : [...ANNOTATIONS, 'format']),

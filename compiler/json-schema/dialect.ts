@@ -1,7 +1,8 @@
-import type { Json, JsonObject } from '../../runtime/api';
-import { isObject } from '../../runtime/json-value';
-import { closest } from '../../runtime/suggest';
-import { keyOf, type Locator, type Report } from '../report';
+import type { Json, JsonObject } from '../../runtime/base/api';
+import { isObject } from '../../runtime/base/json-value';
+import { closest } from '../../runtime/base/suggest';
+import type { Collector } from '../diagnostics/collector';
+import { keyOf, type Locator } from '../diagnostics/place';
 import { KEYWORDS } from '../schemas/json-schema';
 import { ANNOTATIONS, IN_PLACE } from './walk';
 
@@ -36,7 +37,7 @@ export function keywordsThatCount(
   schema: JsonObject,
   dialect: Dialect,
   at: Locator,
-  report: Report,
+  report: Collector,
 ): JsonObject {
   const kept: JsonObject = {};
   const ignore = (keyword: string, reason: string, help: string): void =>
@@ -83,7 +84,7 @@ export function respellAs2020(
   schema: JsonObject,
   dialect: Dialect,
   at: Locator,
-  report: Report,
+  report: Collector,
 ): void {
   const { items, additionalItems, dependencies, nullable, type } = schema;
   delete schema.additionalItems;
@@ -114,7 +115,7 @@ function replaceUnevaluated(
   keyword: string,
   twin: string,
   at: Locator,
-  report: Report,
+  report: Collector,
 ): void {
   const rule = schema[keyword];
   if (rule === undefined) return;

@@ -1,9 +1,10 @@
-import type { JsonObject } from '../../runtime/api';
-import { messageOf } from '../../runtime/errors';
-import { isObject } from '../../runtime/json-value';
-import { toRegExp } from '../../runtime/validator';
-import { hasErrors } from '../diagnostic';
-import { below, type JsonPath, keyOf, type Locator, type Place, type Report } from '../report';
+import type { JsonObject } from '../../runtime/base/api';
+import { messageOf } from '../../runtime/base/errors';
+import { isObject } from '../../runtime/base/json-value';
+import { toRegExp } from '../../runtime/validation/validator';
+import type { Collector } from '../diagnostics/collector';
+import { hasErrors } from '../diagnostics/diagnostic';
+import { below, type JsonPath, keyOf, type Locator, type Place } from '../diagnostics/place';
 import { dialectOf, keywordsThatCount, respellAs2020 } from './dialect';
 import { endlessDefinition, referenceResolver, type Target } from './references';
 import { mapSubschemas, requiredOf, type Schema } from './walk';
@@ -15,7 +16,7 @@ import { mapSubschemas, requiredOf, type Schema } from './walk';
 export function normalizeSchema(
   root: JsonObject,
   at: Locator,
-  report: Report,
+  report: Collector,
 ): JsonObject | undefined {
   const dialect = dialectOf(root);
   if (!dialect) {
@@ -81,7 +82,7 @@ export function normalizeSchema(
   return targets.size > 0 ? { ...schema, $defs: definitions } : schema;
 }
 
-function reportReference(reference: string, place: Place, report: Report): void {
+function reportReference(reference: string, place: Place, report: Collector): void {
   if (reference.startsWith('#')) {
     report.add('invalid-schema', place, `\`${reference}\` points at nothing in this schema`);
   } else {
@@ -95,7 +96,7 @@ function reportReference(reference: string, place: Place, report: Report): void 
   }
 }
 
-function checkNames(schema: JsonObject, at: Locator, report: Report): void {
+function checkNames(schema: JsonObject, at: Locator, report: Collector): void {
   const checkPattern = (pattern: string, place: Place): void => {
     try {
       toRegExp(pattern);

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../runtime/api';
-import { isObject } from '../../runtime/json-value';
+import type { JsonObject } from '../../runtime/base/api';
+import { isObject } from '../../runtime/base/json-value';
 import { IN_PLACE, referenced, subschemas } from './walk';
 
 /** Below this depth, as in a recursive schema, the whole value counts as marked. */

@@ -1,6 +1,6 @@
-import type { Json, JsonObject } from '../../runtime/api';
-import type { JsonType, Shape } from '../../runtime/catalog';
-import { isObject } from '../../runtime/json-value';
+import type { Json, JsonObject } from '../../runtime/base/api';
+import { isObject } from '../../runtime/base/json-value';
+import type { JsonType, Shape } from '../../runtime/catalog/capability';
 import { referenced, type Schema } from './walk';
 
 const ANYTHING: Shape = { types: [], freeText: true };

@@ -1,6 +1,6 @@
-import type { Json, JsonObject } from '../../runtime/api';
-import { isObject, own } from '../../runtime/json-value';
-import type { JsonPath } from '../report';
+import type { Json, JsonObject } from '../../runtime/base/api';
+import { isObject, own } from '../../runtime/base/json-value';
+import type { JsonPath } from '../diagnostics/place';
 
 export type Schema = JsonObject | boolean;
 

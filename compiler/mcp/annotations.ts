@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
-import type { SideEffects } from '../../runtime/api';
-import { sideEffectsAbove } from '../../runtime/catalog';
+import type { SideEffects } from '../../runtime/base/api';
+import { sideEffectsAbove } from '../../runtime/catalog/capability';
 
 /** All four, since clients take a missing hint for the worst and base their prompts on it. */
 export function annotationsFor(sideEffects: SideEffects): ToolAnnotations {

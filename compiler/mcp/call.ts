@@ -3,15 +3,20 @@ import type {
   InputRequiredResult,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Failure, Outcome } from '../../runtime/api';
-import { type Capability, commandPath, sideEffectsAbove } from '../../runtime/catalog';
-import { CapabilityError } from '../../runtime/errors';
-import { deprecationNotice, lowestCeiling } from '../../runtime/gates';
-import type { Host } from '../../runtime/host';
-import { failureOf, invoke } from '../../runtime/invoke';
-import { isObject } from '../../runtime/json-value';
-import { type Mask, maskValue, secretMask } from '../../runtime/secrets';
-import { shellLine } from '../command-line/shell-line';
+import type { Failure, Outcome } from '../../runtime/base/api';
+import { CapabilityError } from '../../runtime/base/errors';
+import type { Host } from '../../runtime/base/host';
+import { isObject } from '../../runtime/base/json-value';
+import { failureOf, invoke } from '../../runtime/call/invoke';
+import { lowestCeiling } from '../../runtime/call/permissions';
+import { type Mask, maskValue, secretMask } from '../../runtime/call/secrets';
+import {
+  type Capability,
+  commandPath,
+  deprecationNotice,
+  sideEffectsAbove,
+} from '../../runtime/catalog/capability';
+import { shellLine } from '../catalog/call-syntax/shell-line';
 import { Confirmation } from './confirmation';
 import type { HandlerThread } from './handler-thread';
 import type { Offer } from './offer';
@@ -20,12 +25,12 @@ import { resultOf } from './results';
 import { argumentList } from './signature';
 
 export type ToolResult = CallToolResult | InputRequiredResult;
-export type Request = ServerContext['mcpReq'];
+export type McpRequest = ServerContext['mcpReq'];
 
-export interface CallContext {
+export interface ToolContext {
   offer: Offer;
   host: Host;
-  request: Request;
+  request: McpRequest;
   /** The client can put a question to its person. */
   canAsk: boolean;
   readOnly?: boolean;
@@ -35,7 +40,7 @@ export interface CallContext {
 export async function callCapability(
   listed: Capability,
   given: unknown,
-  { offer, host, request, canAsk, readOnly }: CallContext,
+  { offer, host, request, canAsk, readOnly }: ToolContext,
 ): Promise<ToolResult> {
   const confirmation = new Confirmation(request);
   let capability = listed;

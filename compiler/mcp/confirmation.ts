@@ -1,12 +1,12 @@
 // Confirmation takes two rounds: the call returns a question and a token, and the client repeats
 // the call with its person's answer. For older clients the SDK makes the rounds by elicitation.
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
-import type { Capability } from '../../runtime/catalog';
-import { isObject } from '../../runtime/json-value';
-import type { PreparedCall } from '../../runtime/prepare';
-import { describeCall } from '../describe/call';
-import { shorten } from '../guide/shorten';
-import type { Request } from './call';
+import { isObject } from '../../runtime/base/json-value';
+import type { PreparedCall } from '../../runtime/call/prepare';
+import type { Capability } from '../../runtime/catalog/capability';
+import { describeCall } from '../catalog/describe/call';
+import { shorten } from '../catalog/describe/shorten';
+import type { McpRequest } from './call';
 
 const PATIENCE_MS = 10 * 60_000;
 const MOST_WAITING = 100;
@@ -20,7 +20,7 @@ export class Confirmation {
   readonly #askedAbout: string | undefined;
 
   /** Spends the request's token, whatever becomes of the call. */
-  constructor(private readonly request: Request) {
+  constructor(private readonly request: McpRequest) {
     const token = `${request.requestState()}`;
     const asked = waiting.get(token);
     waiting.delete(token);

@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import type { Capability } from '../../runtime/catalog';
-import { deprecationNotice } from '../../runtime/gates';
-import { printable } from '../../runtime/text';
-import { toolName } from '../resolve/tool-names';
+import { printable } from '../../runtime/base/text';
+import type { Capability } from '../../runtime/catalog/capability';
+import { deprecationNotice } from '../../runtime/catalog/capability';
+import { toolName } from '../build/resolve/tool-names';
 import { annotationsFor } from './annotations';
 import { portableSchema } from './portable-schema';
 

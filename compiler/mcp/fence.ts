@@ -1,9 +1,9 @@
-import type { SideEffects } from '../../runtime/api';
-import { type Capability, isReleased, sideEffectsAbove } from '../../runtime/catalog';
-import { CapabilityError } from '../../runtime/errors';
+import type { SideEffects } from '../../runtime/base/api';
+import { CapabilityError } from '../../runtime/base/errors';
+import { type Capability, isReleased, sideEffectsAbove } from '../../runtime/catalog/capability';
+import { WORKSPACE_FILE } from '../../runtime/catalog/layout';
 import { callerSchema } from '../json-schema/args-schema';
 import { requiredOf } from '../json-schema/walk';
-import { WORKSPACE_FILE } from '../project/layout';
 
 /** What one server may show and run. */
 export interface Fence {
@@ -17,7 +17,7 @@ export function restArgument({ parameters }: Capability): string | undefined {
     ?.name;
 }
 
-export function isInside(capability: Capability, { toolspaces, ceiling }: Fence): boolean {
+export function isInFence(capability: Capability, { toolspaces, ceiling }: Fence): boolean {
   const rest = restArgument(capability);
   return (
     isReleased(capability) &&

@@ -3,13 +3,13 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { SideEffects } from '../../runtime/api';
-import type { HandlerRunner } from '../../runtime/call-handler';
-import { MAX_OUTPUT_BYTES, outputTooLarge } from '../../runtime/capture';
-import { CapabilityError, errorFrom, messageOf, toFailure } from '../../runtime/errors';
-import { CEILING_VARIABLE } from '../../runtime/gates';
-import { listProcesses } from '../../runtime/process-table';
-import { stopTree } from '../../runtime/stop-tree';
+import type { SideEffects } from '../../runtime/base/api';
+import { CapabilityError, errorFrom, messageOf, toFailure } from '../../runtime/base/errors';
+import { CEILING_VARIABLE } from '../../runtime/call/permissions';
+import type { HandlerRunner } from '../../runtime/handlers/call-handler';
+import { MAX_OUTPUT_BYTES, outputTooLarge } from '../../runtime/process/capture';
+import { listProcesses } from '../../runtime/process/process-table';
+import { stopTree } from '../../runtime/process/stop-tree';
 import type { ThreadData, ThreadMessage } from './handler.worker';
 
 const OUTPUT_CHECK_MS = 200;
@@ -36,7 +36,7 @@ export class HandlerThread {
           new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
         );
       const output = namelessFile();
-      const worker = new Worker(join(__dirname, 'mcp.handler.worker.js'), {
+      const worker = new Worker(join(__dirname, 'handler-worker.js'), {
         workerData: { call, output } satisfies ThreadData,
         env: { ...process.env, ...(this.ceiling && { [CEILING_VARIABLE]: this.ceiling }) },
         // Keeps the thread's streams from being piped into the server's.

@@ -4,10 +4,10 @@ import { subscribe } from 'node:diagnostics_channel';
 import { openSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Problem } from '../../runtime/api';
-import { callHandler, type HandlerCall } from '../../runtime/call-handler';
-import { errorFrom, toFailure } from '../../runtime/errors';
-import { divertStdout } from '../divert-stdout';
+import type { Problem } from '../../runtime/base/api';
+import { errorFrom, toFailure } from '../../runtime/base/errors';
+import { callHandler, type HandlerCall } from '../../runtime/handlers/call-handler';
+import { divertStdout } from '../../runtime/handlers/divert-stdout';
 
 export interface ThreadData {
   call: HandlerCall;

@@ -1,14 +1,16 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Capability, commandPath, type Entry } from '../../runtime/catalog';
-import { CapabilityError } from '../../runtime/errors';
-import { findByPath, unknownCapability } from '../command-line/find-by-path';
-import { CATALOG_FILE, outDirOf } from '../project/layout';
-import { checkAllFresh, readCatalogAsBuilt } from '../project/read-catalog';
-import { readEntry, readWorkspace } from '../project/read-entry';
-import { toolName } from '../resolve/tool-names';
-import type { Search } from '../search/search';
-import { agentView, type Fence, fencedStaleness, isInside, restArgument } from './fence';
+import { CapabilityError } from '../../runtime/base/errors';
+import { type Capability, commandPath, type Entry } from '../../runtime/catalog/capability';
+import { CATALOG_FILE, outDirOf } from '../../runtime/catalog/layout';
+import { toolName } from '../build/resolve/tool-names';
+import { findByPath } from '../catalog/call-syntax/find-by-path';
+import { unknownCapability } from '../catalog/call-syntax/unknown-path';
+import { findEntry } from '../catalog/find-entry';
+import { checkAllFresh, readCatalogAsBuilt } from '../catalog/read-catalog';
+import { readWorkspace } from '../catalog/read-entry';
+import type { Search } from '../catalog/search/search';
+import { agentView, type Fence, fencedStaleness, isInFence, restArgument } from './fence';
 
 /** What one build of the catalog offers inside a fence. Nothing else reaches a tool. */
 export class Offer {
@@ -22,7 +24,7 @@ export class Offer {
     readonly fence: Fence,
   ) {
     // As built: a stale manifest refuses its own calls, and leaves the others working.
-    const inside = readCatalogAsBuilt(projectRoot).filter((one) => isInside(one, fence));
+    const inside = readCatalogAsBuilt(projectRoot).filter((one) => isInFence(one, fence));
     const ids = new Set(inside.map(({ id }) => id));
     this.capabilities = inside.map((one) => agentView(one, (id) => ids.has(id)));
     for (const one of this.capabilities) this.#byId.set(one.id, one);
@@ -58,7 +60,8 @@ export class Offer {
   }
 
   search(query: string): Capability[] {
-    const { createSearch } = require('../search/search') as typeof import('../search/search');
+    const { createSearch } =
+      require('../catalog/search/search') as typeof import('../catalog/search/search');
     this.#search ??= createSearch(this.capabilities);
     return this.#search(query);
   }
@@ -72,14 +75,14 @@ export class Offer {
       );
     let entry: Entry;
     try {
-      entry = readEntry(this.projectRoot, [listed.id]).entry;
+      entry = findEntry(this.projectRoot, [listed.id]).entry;
     } catch (error) {
       if (!(error instanceof CapabilityError)) throw error;
       if (error.code === 'unknown_capability') throw gone();
       throw error.code === 'stale_catalog' ? fencedStaleness(error, listed, this.fence) : error;
     }
     // A build may have replaced the entry since the catalog was read.
-    if (!isInside(entry.capability, this.fence)) throw gone();
+    if (!isInFence(entry.capability, this.fence)) throw gone();
     const capability = agentView(entry.capability, (id) => this.#byId.has(id));
     return { entry: { ...entry, capability }, rest: restArgument(entry.capability) };
   }

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../runtime/errors';
+import { messageOf } from '../../runtime/base/errors';
 
 /** Clients cut a longer result themselves, and lose its end, where the verdict usually is. */
 export const MOST_CHARACTERS = 30_000;

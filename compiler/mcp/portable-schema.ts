@@ -1,7 +1,8 @@
 // A copy of a schema in the part of JSON Schema that every client and model API takes. It may
 // allow more than the original, which is what each call is checked against.
-import type { Json, JsonObject } from '../../runtime/api';
-import { isObject } from '../../runtime/json-value';
+import type { Json, JsonObject } from '../../runtime/base/api';
+import { isObject } from '../../runtime/base/json-value';
+import { typeOfValue } from '../json-schema/shape';
 import {
   definitionName,
   omit,
@@ -94,14 +95,13 @@ function choicesOf(schema: JsonObject): Json[] | undefined {
   return 'const' in schema ? [schema.const as Json] : (schema.enum as Json[] | undefined);
 }
 
-function typeOfValue(value: Json): string {
-  if (value === null) return 'null';
-  return Array.isArray(value) ? 'array' : typeof value;
+function kindOfValue(value: Json): string {
+  return typeOfValue(value).replace('integer', 'number');
 }
 
 function typesOf(schema: JsonObject): string[] {
   const declared = schema.type === undefined ? undefined : ([schema.type].flat() as string[]);
-  const used = choicesOf(schema)?.map(typeOfValue);
+  const used = choicesOf(schema)?.map(kindOfValue);
   if (!used) return declared ?? (schema.properties ? ['object'] : ANY_TYPE);
   return (declared ?? [...new Set(used)]).filter((type) =>
     used.includes(type.replace('integer', 'number')),
@@ -111,7 +111,7 @@ function typesOf(schema: JsonObject): string[] {
 function ofType(type: string, schema: JsonObject, scope: Scope): JsonObject {
   const copy: JsonObject = { type, ...pick(schema, RULES[type] ?? []) };
   const choices = choicesOf(schema)?.filter(
-    (choice) => typeOfValue(choice) === type.replace('integer', 'number'),
+    (choice) => kindOfValue(choice) === type.replace('integer', 'number'),
   );
   if (choices && type !== 'null') copy.enum = choices;
   if (type === 'array') copy.items = itemsOf(schema, scope);

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Capability } from '../../runtime/catalog';
-import { shorten } from '../guide/shorten';
-import type { Request } from './call';
+import type { Capability } from '../../runtime/catalog/capability';
+import { shorten } from '../catalog/describe/shorten';
+import type { McpRequest } from './call';
 
 const EVERY_MS = 1000;
 const KEPT_CHARACTERS = 2000;
@@ -13,7 +13,7 @@ export interface Progress {
 
 /** Each second, sends the time so far and the latest line, to a client that asked for progress. */
 export function reportProgress(
-  request: Request,
+  request: McpRequest,
   { id, secrets }: Capability,
 ): Progress | undefined {
   const progressToken = request._meta?.progressToken;

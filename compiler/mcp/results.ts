@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { Outcome, Problem } from '../../runtime/api';
-import { type Mask, maskFailure, maskValue } from '../../runtime/secrets';
+import type { Outcome, Problem } from '../../runtime/base/api';
+import { type Mask, maskFailure, maskValue } from '../../runtime/call/secrets';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {

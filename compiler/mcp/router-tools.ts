@@ -1,14 +1,14 @@
 // Five tools of fixed size that reach a catalog of any size.
 import type { Tool } from '@modelcontextprotocol/server';
-import type { JsonObject, SideEffects } from '../../runtime/api';
-import { type Capability, commandPath } from '../../runtime/catalog';
-import { CapabilityError } from '../../runtime/errors';
-import { lowestCeiling } from '../../runtime/gates';
-import { isObject, own } from '../../runtime/json-value';
-import { joinWords, quoted } from '../../runtime/text';
-import { guideSections, guideText } from '../guide/guide';
+import type { JsonObject, SideEffects } from '../../runtime/base/api';
+import { CapabilityError } from '../../runtime/base/errors';
+import { isObject, own } from '../../runtime/base/json-value';
+import { joinWords, quoted } from '../../runtime/base/text';
+import { lowestCeiling } from '../../runtime/call/permissions';
+import { type Capability, commandPath } from '../../runtime/catalog/capability';
+import { guideSections, guideText } from '../catalog/describe/guide';
 import { annotationsFor } from './annotations';
-import { type CallContext, callCapability, type ToolResult } from './call';
+import { callCapability, type ToolContext, type ToolResult } from './call';
 import { textResult } from './results';
 import { signatureLine } from './signature';
 
@@ -20,7 +20,7 @@ interface RouterTool {
   required?: string[];
   /** The most that it can do. */
   sideEffects: SideEffects;
-  call(input: Input, context: CallContext): ToolResult | Promise<ToolResult>;
+  call(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
 
 const DEFAULT_LIMIT = 5;
@@ -118,7 +118,7 @@ export function isRouterTool(name: string): boolean {
 export async function callRouterTool(
   name: string,
   input: Input,
-  context: CallContext,
+  context: ToolContext,
 ): Promise<ToolResult> {
   const { properties, required = [], call } = TOOLS[name] as RouterTool;
   const refuse = (message: string): never => {

@@ -7,8 +7,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
-import { exitCodeAfter } from '../../runtime/dying';
-import type { Project } from '../project/find-project';
+import { exitCodeAfter } from '../../runtime/process/dying';
+import type { Project } from '../catalog/find-project';
 import type { Fence } from './fence';
 import type { Toolbox } from './toolbox';
 

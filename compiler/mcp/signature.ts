@@ -1,7 +1,7 @@
-import type { Capability } from '../../runtime/catalog';
-import { oneLine } from '../../runtime/text';
-import { type ArgumentInfo, describeArguments } from '../describe/arguments';
-import { shorten } from '../guide/shorten';
+import { oneLine } from '../../runtime/base/text';
+import type { Capability } from '../../runtime/catalog/capability';
+import { type ArgumentInfo, describeArguments } from '../catalog/describe/arguments';
+import { shorten } from '../catalog/describe/shorten';
 
 /** `workspace.repo.log(count?: integer = 10, ref?: string) [read] Show recent commits` */
 export function signatureLine(capability: Capability): string {

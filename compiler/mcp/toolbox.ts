@@ -1,8 +1,8 @@
 import type { ListToolsResult, Tool } from '@modelcontextprotocol/server';
-import { messageOf, toFailure } from '../../runtime/errors';
-import type { Host } from '../../runtime/host';
-import { hostOf } from '../project/find-project';
-import { type CallContext, callCapability, type ToolResult } from './call';
+import { messageOf, toFailure } from '../../runtime/base/errors';
+import type { Host } from '../../runtime/base/host';
+import { hostOf } from '../catalog/find-project';
+import { callCapability, type ToolContext, type ToolResult } from './call';
 import { directTool } from './direct-tools';
 import { catalogStamp, latestOffer, type Offer } from './offer';
 import { resultOf } from './results';
@@ -47,7 +47,7 @@ export class Toolbox {
   call(
     name: string,
     input: Record<string, unknown>,
-    client: Pick<CallContext, 'request' | 'canAsk'>,
+    client: Pick<ToolContext, 'request' | 'canAsk'>,
   ): Promise<ToolResult> | undefined {
     const isRouter = (this.#mode ?? this.#currentMode()) === 'router';
     const refusal = (error: unknown): ToolResult => resultOf(toFailure(error, null));

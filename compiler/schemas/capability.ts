@@ -1,6 +1,11 @@
-import type { JsonObject } from '../../runtime/api';
-import { LIFECYCLE_STATES, POLICIES, SCOPES, SIDE_EFFECTS } from '../../runtime/catalog';
-import { MAX_TIMEOUT_MS } from '../../runtime/prepare';
+import type { JsonObject } from '../../runtime/base/api';
+import {
+  LIFECYCLE_STATES,
+  MAX_TIMEOUT_MS,
+  POLICIES,
+  SCOPES,
+  SIDE_EFFECTS,
+} from '../../runtime/catalog/capability';
 import { executionTarget, variableName } from './execution-target';
 import { jsonSchema } from './json-schema';
 import {

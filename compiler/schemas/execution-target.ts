@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../runtime/api';
+import type { JsonObject } from '../../runtime/base/api';
 import { choice, fileName, list, matching, record, text } from './parts';
 
 const ROOTS = ['workspace', 'framework', 'pack'];

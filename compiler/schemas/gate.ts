@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../runtime/api';
-import { SIDE_EFFECTS } from '../../runtime/catalog';
-import { WAIVABLE_RULES, WHOLE_GATE } from '../rules';
+import type { JsonObject } from '../../runtime/base/api';
+import { SIDE_EFFECTS } from '../../runtime/catalog/capability';
+import { WAIVABLE_RULES, WHOLE_GATE } from '../diagnostics/rules';
 import { policies } from './capability';
 import { choice, kebabWord, list, matching, record, text } from './parts';
 

@@ -10,4 +10,4 @@ export const FILE_SCHEMAS = {
   workspace: workspaceSchema,
 };
 
-export type FileKind = keyof typeof FILE_SCHEMAS;
+export type SourceKind = keyof typeof FILE_SCHEMAS;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../runtime/api';
+import type { JsonObject } from '../../runtime/base/api';
 import { ref } from './parts';
 
 const schema = ref('jsonSchema');

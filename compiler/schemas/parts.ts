@@ -1,5 +1,5 @@
 // Pieces that the schemas of users' files share. `patternErrorMessage` words a pattern for people and editors.
-import type { JsonObject } from '../../runtime/api';
+import type { JsonObject } from '../../runtime/base/api';
 
 export const KEBAB = '[a-z0-9]+(-[a-z0-9]+)*';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { JsonObject } from '../../runtime/api';
+import type { JsonObject } from '../../runtime/base/api';
 import { command, ENVIRONMENT, type Work } from './measure';
 
 export const REPOSITORY = resolve(__dirname, '../..');

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { kebabCase } from '../../runtime/text';
+import { kebabCase } from '../../runtime/base/text';
 
 interface Data {
   /** `parameters` maps each name to its description. */

@@ -3,12 +3,12 @@
 // compile. GNU make, which this needs, is the judge of which files are valid and what they define.
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { CompileCache } from '../../compiler/cache';
-import { draftOf } from '../../compiler/import/draft';
-import { makefile } from '../../compiler/import/makefile';
-import { newModuleText } from '../../compiler/import/module-text';
-import { type Task, UnreadableFile } from '../../compiler/import/task';
-import { resolveCatalog } from '../../compiler/resolve/catalog';
+import { draftOf } from '../../compiler/authoring/import/draft';
+import { newModuleText } from '../../compiler/authoring/import/module-text';
+import { CompileCache } from '../../compiler/build/cache';
+import { resolveCatalog } from '../../compiler/build/resolve/catalog';
+import { makefile } from '../../compiler/runners/make/makefile';
+import { type Task, UnreadableFile } from '../../compiler/runners/reader';
 
 const SLOW_MS = 2000;
 const [seconds = 60, seed = Date.now() % 2 ** 31] = process.argv.slice(2).map(Number);

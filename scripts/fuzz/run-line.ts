@@ -2,18 +2,20 @@
 // Feeds random `axf run` lines, or examples, to their parsers. Anything but a clean refusal is a fault.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { CompileCache } from '../../compiler/cache';
-import { findByPath, unknownCapability } from '../../compiler/command-line/find-by-path';
-import { readOptions } from '../../compiler/command-line/options';
-import { readArguments } from '../../compiler/command-line/read-arguments';
-import { RUN_OPTIONS } from '../../compiler/command-line/run-options';
-import { shellLine } from '../../compiler/command-line/shell-line';
-import { locator, Report, type SourceFile } from '../../compiler/report';
-import { resolveCatalog } from '../../compiler/resolve/catalog';
-import { checkExample } from '../../compiler/resolve/examples';
-import { resolveArgs } from '../../runtime/args';
-import { mapArgs } from '../../runtime/argv';
-import { CapabilityError } from '../../runtime/errors';
+import { CompileCache } from '../../compiler/build/cache';
+import { resolveCatalog } from '../../compiler/build/resolve/catalog';
+import { checkExample } from '../../compiler/build/resolve/examples';
+import { findByPath } from '../../compiler/catalog/call-syntax/find-by-path';
+import { readOptions } from '../../compiler/catalog/call-syntax/options';
+import { readArguments } from '../../compiler/catalog/call-syntax/read-arguments';
+import { RUN_OPTIONS } from '../../compiler/catalog/call-syntax/run-options';
+import { shellLine } from '../../compiler/catalog/call-syntax/shell-line';
+import { unknownCapability } from '../../compiler/catalog/call-syntax/unknown-path';
+import { Collector } from '../../compiler/diagnostics/collector';
+import { locator, type SourceFile } from '../../compiler/diagnostics/place';
+import { CapabilityError } from '../../runtime/base/errors';
+import { resolveArgs } from '../../runtime/call/args';
+import { mapArgs } from '../../runtime/plan/argv';
 
 const text = { type: 'string' };
 const texts = { type: 'array', items: text };
@@ -128,7 +130,7 @@ function isAccepted(words: string[]): boolean {
 }
 
 function passesAsExample(example: string): boolean {
-  const report = new Report();
+  const report = new Collector();
   checkExample(example, locator(source)(), entries, report);
   return report.diagnostics.length === 0;
 }

@@ -5,15 +5,15 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { buildSync } from 'esbuild';
-import { readText } from '../../runtime/host';
+import { readText } from '../../runtime/base/disk';
 
 const FILES = [
   'test/wine/same-build.ts',
   'test/wine/commands.ts',
   // These also run on Linux. Under Wine they skip what needs POSIX.
-  'test/runtime/process.test.ts',
-  'test/runtime/streams.test.ts',
-  'test/runtime/environment.test.ts',
+  'test/runtime/process/process.test.ts',
+  'test/runtime/process/streams.test.ts',
+  'test/runtime/plan/environment.test.ts',
 ];
 const root = resolve(__dirname, '../..');
 const [tree = '', versions = '', ...filters] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { compile } from '../../compiler/compile';
-import { resolveArgs } from '../../runtime/args';
-import { POLICIES } from '../../runtime/catalog';
+import { compile } from '../../compiler/build/compile';
+import { resolveArgs } from '../../runtime/call/args';
+import { POLICIES } from '../../runtime/catalog/capability';
 import { memorySources } from '../support/memory-sources';
 import { assert, manifest, test } from '../support/rig';
 

@@ -1,5 +1,5 @@
 // The one fake Host, so that any machine can plan for POSIX, Windows or WSL.
-import { pathsOf } from '../../runtime/host';
+import { pathsOf } from '../../runtime/base/host';
 
 /** The content of a program. A text that starts with `#!` is executable too. */
 export const PROGRAM = '\x7fELF';

@@ -1,4 +1,4 @@
-import { listProcesses } from '../../runtime/process-table';
+import { listProcesses } from '../../runtime/process/process-table';
 import { assert, until } from './rig';
 
 /** A script that starts a child of its own, writes both IDs to the file `pids`, and waits. */

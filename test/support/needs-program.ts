@@ -1,5 +1,5 @@
-import { currentHost } from '../../runtime/host';
-import { findOnPath } from '../../runtime/lookup';
+import { currentHost } from '../../runtime/base/disk';
+import { findOnPath } from '../../runtime/plan/lookup';
 import { assert, REPOSITORY, test } from './rig';
 
 const host = currentHost({ projectRoot: REPOSITORY, executionRoot: null }, () => REPOSITORY);

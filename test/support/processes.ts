@@ -1,5 +1,5 @@
 // Capabilities and checks for the tests that start and stop real processes.
-import { readText } from '../../runtime/host';
+import { readText } from '../../runtime/base/disk';
 import { argsSchema, assert, manifest, until } from './rig';
 
 function runsCode(id, command, option, fields) {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { type FileKind, locate, probe } from '../../../runtime/host';
+import { probe } from '../../../runtime/base/disk';
+import { locate, type PathKind, packageFolderOf } from '../../../runtime/base/host';
 import type { Git, GitEntry } from './git';
 
 /** Where a path leads once every link in it is followed. */
@@ -44,7 +45,7 @@ export class Commit {
 
   /** The path of a name that is relative to the project root. */
   pathOf(name: string): string {
-    const folder = /^node_modules\/(@[^/]+\/)?[^/]+/.exec(name)?.[0];
+    const folder = packageFolderOf(name);
     if (folder === undefined) return resolve(this.projectRoot, name);
     if (!this.#packages.has(folder)) this.#packages.set(folder, this.#packagePath(folder));
     return join(this.#packages.get(folder) as string, name.slice(folder.length));
@@ -100,7 +101,7 @@ export class Commit {
 
   /** In a monorepo an installed package is often a link to a folder that the commit holds. */
   #packagePath(folder: string): string {
-    const inCommit = (path: string): FileKind =>
+    const inCommit = (path: string): PathKind =>
       this.#entries.has(path) || this.#folders.has(path) ? 'directory' : probe(path);
     const path = locate(
       { platform: process.platform, projectRoot: this.projectRoot, probe: inCommit },

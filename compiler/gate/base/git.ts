@@ -1,9 +1,9 @@
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { currentHost } from '../../../runtime/host';
-import { findOnPath } from '../../../runtime/lookup';
-import { usageError } from '../../command-line/options';
-import { packageRoot } from '../../project/find-project';
+import { currentHost } from '../../../runtime/base/disk';
+import { usageError } from '../../../runtime/base/errors';
+import { findOnPath } from '../../../runtime/plan/lookup';
+import { packageRoot } from '../../catalog/find-project';
 
 export interface GitEntry {
   kind: 'file' | 'link' | 'submodule';

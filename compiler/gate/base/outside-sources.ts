@@ -1,17 +1,22 @@
 // Sources that a commit does not hold: installed packs, submodules, and folders linked from elsewhere.
 import { dirname, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Catalog } from '../../../runtime/catalog';
-import { plainText } from '../../../runtime/fingerprint';
-import { readText } from '../../../runtime/host';
-import { packFolder } from '../../load/discover';
-import { fingerprintsOf, type Sources } from '../../load/load-sources';
-import { CATALOG_FILE, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from '../../project/layout';
-import type { SourcesFile } from '../../project/read-catalog';
-import { wholeFile } from '../../report';
-import { WHOLE_GATE } from '../../rules';
+import { readText } from '../../../runtime/base/disk';
+import { plainText } from '../../../runtime/base/fingerprint';
+import type { Catalog } from '../../../runtime/catalog/capability';
+import {
+  CATALOG_FILE,
+  outDirOf,
+  SOURCES_FILE,
+  WORKSPACE_FILE,
+} from '../../../runtime/catalog/layout';
+import { fingerprintsOf, type Sources } from '../../build/load/load-sources';
+import { parseCatalog } from '../../catalog/catalog-file';
+import type { SourcesFile } from '../../catalog/read-catalog';
+import { packFolder } from '../../catalog/sources/discover';
+import { wholeFile } from '../../diagnostics/place';
+import { WHOLE_GATE } from '../../diagnostics/rules';
 import { type Finding, finding } from '../finding';
-import { parseCatalog } from './catalog-file';
 import type { Commit } from './commit';
 
 const DEPENDENCY_FILES = [
@@ -48,11 +53,11 @@ export function committedCatalog(
   } catch {
     return undefined;
   }
-  const isInside = ([name]: [string, unknown]): boolean =>
+  const isInCommit = ([name]: [string, unknown]): boolean =>
     !outside.some((folder) => name.startsWith(`${folder}/`));
   const isFresh = isDeepStrictEqual(
-    new Map(Object.entries(recorded ?? {}).filter(isInside)),
-    new Map(Object.entries(fingerprintsOf(sources)).filter(isInside)),
+    new Map(Object.entries(recorded ?? {}).filter(isInCommit)),
+    new Map(Object.entries(fingerprintsOf(sources)).filter(isInCommit)),
   );
   const catalog = isFresh ? parseCatalog(generated(CATALOG_FILE)) : undefined;
   return typeof catalog === 'object' ? catalog : undefined;

@@ -1,14 +1,14 @@
-import type { JsonObject } from '../../../runtime/api';
-import { own } from '../../../runtime/json-value';
+import type { JsonObject } from '../../../runtime/base/api';
+import { own } from '../../../runtime/base/json-value';
+import type { JsonPath } from '../../diagnostics/place';
+import type { RuleId } from '../../diagnostics/rules';
+import { fromTo, shown } from '../../diagnostics/values';
+import type { ChangeKind, SchemaChange } from '../../json-schema/diff/change';
+import { diffSchemas } from '../../json-schema/diff/diff-schemas';
+import { rulesOf } from '../../json-schema/diff/node';
+import { CONFINED } from '../../json-schema/diff/values';
 import { markedPaths } from '../../json-schema/secret-paths';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
-import type { JsonPath } from '../../report';
-import type { RuleId } from '../../rules';
-import { fromTo, shown } from '../finding';
-import type { ChangeKind, SchemaChange } from '../schema-diff/change';
-import { diffSchemas } from '../schema-diff/diff-schemas';
-import { rulesOf } from '../schema-diff/node';
-import { CONFINED } from '../schema-diff/values';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
 /** Inputs may widen. */

@@ -1,5 +1,5 @@
-import { type Capability, sideEffectsAbove } from '../../../runtime/catalog';
-import { fromTo } from '../finding';
+import { type Capability, sideEffectsAbove } from '../../../runtime/catalog/capability';
+import { fromTo } from '../../diagnostics/values';
 import { compareArguments } from './arguments';
 import { compareLaunch } from './launch';
 import { compareOutput } from './output';

@@ -1,10 +1,9 @@
-import { type Capability, commandPath, isReleased } from '../../../runtime/catalog';
-import { own } from '../../../runtime/json-value';
-import { joinWords, quoted } from '../../../runtime/text';
-import { type JsonPath, type Place, wholeFile } from '../../report';
-import type { Resolution } from '../../resolve/catalog';
-import { camelCase } from '../../resolve/ids';
-import type { Member } from '../../resolve/mounts';
+import { own } from '../../../runtime/base/json-value';
+import { camelCase, joinWords, quoted } from '../../../runtime/base/text';
+import { type Capability, commandPath, isReleased } from '../../../runtime/catalog/capability';
+import type { Resolution } from '../../build/resolve/catalog';
+import type { Member } from '../../build/resolve/mounts';
+import { type JsonPath, type Place, wholeFile } from '../../diagnostics/place';
 import type { Base } from '../base/read-base';
 import { type Finding, finding } from '../finding';
 import { isBelow } from '../requirements';

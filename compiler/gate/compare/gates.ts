@@ -1,6 +1,6 @@
-import { POLICIES, SIDE_EFFECTS } from '../../../runtime/catalog';
-import type { Locator } from '../../report';
-import { WHOLE_GATE } from '../../rules';
+import { POLICIES, SIDE_EFFECTS } from '../../../runtime/catalog/capability';
+import type { Locator } from '../../diagnostics/place';
+import { WHOLE_GATE } from '../../diagnostics/rules';
 import { type Finding, finding } from '../finding';
 import {
   type Gate,

@@ -1,10 +1,11 @@
 // What is started, and how the arguments reach it.
-import { positionals } from '../../../runtime/argv';
-import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog';
-import { own } from '../../../runtime/json-value';
-import { joinWords, quoted } from '../../../runtime/text';
-import type { RuleId } from '../../rules';
-import { fromTo, shown } from '../finding';
+
+import { own } from '../../../runtime/base/json-value';
+import { joinWords, quoted } from '../../../runtime/base/text';
+import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog/capability';
+import { positionals } from '../../../runtime/plan/argv';
+import type { RuleId } from '../../diagnostics/rules';
+import { fromTo, shown } from '../../diagnostics/values';
 import { describeChange, differs, type Pair } from './pair';
 
 const TARGET_RULES: Record<Exclude<keyof ExecutionTarget, 'env'>, RuleId> = {

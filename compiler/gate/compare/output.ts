@@ -1,7 +1,7 @@
-import type { RuleId } from '../../rules';
-import { fromTo } from '../finding';
-import type { ChangeKind } from '../schema-diff/change';
-import { diffSchemas } from '../schema-diff/diff-schemas';
+import type { RuleId } from '../../diagnostics/rules';
+import { fromTo } from '../../diagnostics/values';
+import type { ChangeKind } from '../../json-schema/diff/change';
+import { diffSchemas } from '../../json-schema/diff/diff-schemas';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
 /** Outputs may narrow, and may gain fields. */

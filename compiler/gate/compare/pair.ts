@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Capability } from '../../../runtime/catalog';
-import type { JsonPath } from '../../report';
-import type { RuleId } from '../../rules';
+import type { Capability } from '../../../runtime/catalog/capability';
+import type { JsonPath } from '../../diagnostics/place';
+import type { RuleId } from '../../diagnostics/rules';
 
 /** One capability on both sides of a comparison. */
 export interface Pair {

@@ -1,17 +1,17 @@
 // The code behind a capability, which no catalog holds.
 import { readFileSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
+import { probe, projectFile } from '../../../runtime/base/disk';
+import { own } from '../../../runtime/base/json-value';
 import {
   type Capability,
   type Catalog,
   isReleased,
   type TargetFile,
-} from '../../../runtime/catalog';
-import { locate, probe } from '../../../runtime/host';
-import { own } from '../../../runtime/json-value';
-import { handlerModule } from '../../../runtime/project-handler';
-import type { Resolution } from '../../resolve/catalog';
-import type { RuleId } from '../../rules';
+} from '../../../runtime/catalog/capability';
+import { handlerModule } from '../../../runtime/handlers/start-module';
+import type { Resolution } from '../../build/resolve/catalog';
+import type { RuleId } from '../../diagnostics/rules';
 import type { Commit } from '../base/commit';
 import { type Finding, finding } from '../finding';
 import { placeIn } from './catalogs';
@@ -48,7 +48,7 @@ export function compareScripts(
   commit.preload(scripts.map(({ before }) => before));
   const readOld = contentReader((name) => commit.read(name));
   const readNew = contentReader((name) => {
-    const path = locate({ platform: process.platform, projectRoot, probe }, name);
+    const path = projectFile(projectRoot, name);
     return ['file', 'executable'].includes(probe(path)) ? readFileSync(path) : undefined;
   });
 

@@ -1,4 +1,4 @@
-import type { Resolution } from '../../resolve/catalog';
+import type { Resolution } from '../../build/resolve/catalog';
 import { type Finding, finding } from '../finding';
 import { placeIn } from './catalogs';
 import { describeChange, type Pair } from './pair';
@@ -12,12 +12,15 @@ export function compareTasks(
   readNew: ReadText,
   head: Resolution,
 ): Finding[] {
+  if (!pairs.some(({ before }) => before.importedFrom)) return [];
+  // The readers bring parsers for YAML and TOML, which most comparisons have no use for.
+  const { taskBodyReader } =
+    require('../../runners/task-body') as typeof import('../../runners/task-body');
+  const [oldBody, newBody] = [taskBodyReader(readOld), taskBodyReader(readNew)];
   return pairs.flatMap(({ before, after }) => {
     if (!before.importedFrom) return [];
-    const { taskBody } =
-      require('../../import/task-body') as typeof import('../../import/task-body');
     const origin = after.importedFrom ?? before.importedFrom;
-    const [from, to] = [taskBody(before.importedFrom, readOld), taskBody(origin, readNew)];
+    const [from, to] = [oldBody(before.importedFrom), newBody(origin)];
     if (from !== undefined && from === to) return [];
     const place = placeIn(head, after.id, ['importedFrom']);
     const task = `\`${after.id}\`: the task \`${origin.task}\` in \`${origin.file}\``;

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../../runtime/api';
+import type { JsonObject } from '../../../runtime/base/api';
 
 /** Reads a client's file, and edits it in a way that leaves the rest of its text alone. */
-export interface Format {
+export interface ConfigSyntax {
   /** Throws the reason, in words. */
   parse(text: string): unknown;
   /** Sets fields of one server. Undefined when that would lose a comment, or has no place. */

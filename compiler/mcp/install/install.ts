@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonObject } from '../../../runtime/api';
-import { CapabilityError, messageOf } from '../../../runtime/errors';
-import { isObject, own } from '../../../runtime/json-value';
-import { type Options, suggest, usageError } from '../../command-line/options';
-import { readExactly, saveFiles } from '../../edit/save-files';
-import { readCatalog } from '../../project/read-catalog';
+import type { JsonObject } from '../../../runtime/base/api';
+import { CapabilityError, messageOf, usageError } from '../../../runtime/base/errors';
+import { isObject, own } from '../../../runtime/base/json-value';
+import { didYouMean } from '../../../runtime/base/suggest';
+import { readExactly, saveFiles } from '../../authoring/edit/save-files';
+import type { Options } from '../../catalog/call-syntax/options';
+import { readCatalog } from '../../catalog/read-catalog';
 import { CLIENTS, type Client } from './clients';
-import type { Format } from './format';
+import type { ConfigSyntax } from './format';
 import { JSONC } from './jsonc-format';
 import { type ServerCommand, serverCommand } from './server-command';
 import { TOML } from './toml-format';
@@ -69,7 +70,7 @@ function checkToolspaces(projectRoot: string, toolspaces: readonly string[]): vo
   if (toolspaces.length === 0) return;
   const known = new Set(readCatalog(projectRoot).flatMap(({ toolspace }) => toolspace ?? []));
   const unknown = toolspaces.find((name) => !known.has(name));
-  if (unknown) throw usageError(`there is no toolspace \`${unknown}\``, suggest(unknown, known));
+  if (unknown) throw usageError(`there is no toolspace \`${unknown}\``, didYouMean(unknown, known));
 }
 
 interface SavedFile {
@@ -79,7 +80,7 @@ interface SavedFile {
   servers: JsonObject;
 }
 
-function readSaved(whole: string, format: Format, key: string): SavedFile {
+function readSaved(whole: string, format: ConfigSyntax, key: string): SavedFile {
   const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
   const text = whole.slice(bom.length);
   const data = format.parse(text);
@@ -100,7 +101,7 @@ function optionsOf(entry: unknown): string[] | undefined {
 }
 
 /** The edited text holds the new entry, and all else as it was. */
-function means(text: string, format: Format, wanted: unknown): boolean {
+function means(text: string, format: ConfigSyntax, wanted: unknown): boolean {
   try {
     // A clone has plain prototypes, whichever the parser gave.
     return isDeepStrictEqual(structuredClone(format.parse(text)), structuredClone(wanted));

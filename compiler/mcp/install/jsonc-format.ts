@@ -7,11 +7,11 @@ import {
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
-import type { JsonObject } from '../../../runtime/api';
-import { editJson } from '../../edit/json-edits';
-import { type Format, lineEndOf } from './format';
+import type { JsonObject } from '../../../runtime/base/api';
+import { editJson } from '../../authoring/edit/json-edits';
+import { type ConfigSyntax, lineEndOf } from './format';
 
-export const JSONC: Format = {
+export const JSONC: ConfigSyntax = {
   parse(text) {
     const errors: ParseError[] = [];
     const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { bin } from '../../../package.json';
-import type { Options } from '../../command-line/options';
-import { installedPackage } from '../../init/installed-package';
+import { installedPackage } from '../../authoring/init/installed-package';
+import type { Options } from '../../catalog/call-syntax/options';
 import type { Client } from './clients';
 
 export interface ServerCommand {

@@ -1,9 +1,9 @@
 import { parse, stringify } from 'smol-toml';
-import type { Json } from '../../../runtime/api';
-import { messageOf } from '../../../runtime/errors';
-import { type Format, lineEndOf } from './format';
+import type { Json } from '../../../runtime/base/api';
+import { messageOf } from '../../../runtime/base/errors';
+import { type ConfigSyntax, lineEndOf } from './format';
 
-export const TOML: Format = {
+export const TOML: ConfigSyntax = {
   parse(text) {
     try {
       return parse(text, { integersAsBigInt: 'asNeeded' });

@@ -1,0 +1,114 @@
+import { usageError } from '../../../runtime/base/errors';
+import { CompileCache } from '../../build/cache';
+import type { Declaration } from '../../build/load/declarations';
+import { loadSources } from '../../build/load/load-sources';
+import { type Resolution, resolveCatalog } from '../../build/resolve/catalog';
+import type { Member } from '../../build/resolve/mounts';
+import { type BuildResult, buildProject } from '../../build-project';
+import { diskTree } from '../../catalog/sources/disk-tree';
+import { type Diagnostic, hasErrors } from '../../diagnostics/diagnostic';
+import { editJson, type ObjectEdit } from './json-edits';
+import { type Move, type MoveRequest, planMoves, type Skip } from './plan-moves';
+import { type EditedFile, readExactly, saveFiles } from './save-files';
+import { select } from './select';
+import { withUnsaved } from './unsaved-tree';
+
+export type MoveOutcome =
+  /** No file was changed, because of these errors. */
+  { refused: Diagnostic[] } | { moves: Move[]; skipped: Skip[]; build?: BuildResult };
+
+/** Works from the sources, so the catalog may be stale or missing. */
+export async function moveLifecycle(
+  projectRoot: string,
+  words: string[],
+  request: MoveRequest,
+  isDryRun: boolean,
+): Promise<MoveOutcome> {
+  const cache = new CompileCache();
+  const disk = diskTree(projectRoot);
+  const current = resolveCatalog(loadSources(disk), cache);
+  const errorsIn = (diagnostics: Diagnostic[]): Diagnostic[] =>
+    diagnostics.filter(({ severity, code }) => severity === 'error' && code !== 'outdated-output');
+  // A move can cure these. Any other error may hide a capability, or its true state.
+  const isCurable = ({ code }: Diagnostic): boolean =>
+    code === 'unknown-side-effects' || code === 'unknown-replacement';
+  if (hasErrors(current.diagnostics.filter((one) => !isCurable(one))))
+    return { refused: errorsIn(current.diagnostics) };
+
+  const selection = select(words, current.catalog);
+  const { sideEffects } = request;
+  if (
+    sideEffects &&
+    !selection.capabilities.some(
+      (one) => one.sideEffects === 'unknown' || one.sideEffects === sideEffects,
+    )
+  )
+    throw usageError(
+      '--side-effects only replaces `unknown`',
+      'change a declared level in the manifest, where a reviewer sees it',
+    );
+  const plan = planMoves(selection, {
+    ...request,
+    replacedBy: successorId(request.replacedBy, current),
+  });
+
+  const files = editedFiles(projectRoot, plan.moves, current);
+  const options = { projectRoot, advisoryGate: true };
+  const trial = await buildProject(
+    { ...options, check: true },
+    cache,
+    withUnsaved(disk, new Map(files.map(({ name, after }) => [name, after]))),
+  );
+  const refused = errorsIn(trial.diagnostics).map((one) =>
+    one.code === 'unknown-side-effects'
+      ? { ...one, help: 'add --side-effects none, read, write or destructive' }
+      : one,
+  );
+  if (refused.length > 0) return { refused };
+  if (isDryRun) return plan;
+  saveFiles(projectRoot, files);
+  return { ...plan, build: await buildProject(options, cache) };
+}
+
+/** The manifest needs a full ID, but a short path is what people type. */
+function successorId(name: string | undefined, { catalog }: Resolution): string | undefined {
+  if (name === undefined) return undefined;
+  const { capabilities, isGlob } = select(name.split(' '), catalog);
+  if (isGlob) throw usageError('--replaced-by takes one capability, not a glob');
+  return capabilities[0]?.id;
+}
+
+function editedFiles(projectRoot: string, moves: Move[], { members }: Resolution): EditedFile[] {
+  const byFile = new Map<string, ObjectEdit[]>();
+  for (const move of moves) {
+    const edits = byFile.get(move.file) ?? [];
+    edits.push(...editsFor(move, (members.get(move.id) as Member).definition.declaration));
+    byFile.set(move.file, edits);
+  }
+  return [...byFile].map(([name, edits]) => {
+    const before = readExactly(projectRoot, name) as string;
+    return { name, before, after: editJson(before, edits) };
+  });
+}
+
+/** Values go into the capability's own object, never into a module's `shared`, which others use. */
+function editsFor(
+  { from, to, sideEffects, deprecation }: Move,
+  { ownPath, at, manifest }: Declaration,
+): ObjectEdit[] {
+  const hasOwnDeprecation =
+    manifest.deprecation !== undefined && at('deprecation').path[0] !== 'shared';
+  const own: ObjectEdit = {
+    path: ownPath,
+    set: {
+      ...(sideEffects && { sideEffects }),
+      ...(from !== to && { lifecycleState: to }),
+      ...(deprecation && !hasOwnDeprecation && { deprecation }),
+    },
+    after: ['lifecycleState', 'sideEffects'],
+    remove: from === 'deprecated' && to !== from ? 'deprecation' : undefined,
+  };
+  return deprecation && hasOwnDeprecation
+    ? [own, { path: [...ownPath, 'deprecation'], set: deprecation }]
+    : [own];
+}

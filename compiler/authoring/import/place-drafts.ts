@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { kindOf } from '../../build/load/declarations';
+import { shortPathOf } from '../../build/resolve/paths';
+import type { Task } from '../../runners/reader';
+import { READERS, sourceKey } from '../../runners/readers';
+import type { ModuleFile } from '../../schemas/types';
+import { readExactly } from '../edit/save-files';
+import { schemaLink } from '../init/installed-package';
+import { firstFree, ShortPaths, slug } from '../init/names';
+import type { Changes, ProjectEdit } from '../init/project-edit';
+import type { Draft } from './draft';
+import { type Entries, newModuleText, withEntries } from './module-text';
+import { importedCapabilities } from './survey';
+
+/** Keeps a file well under the limit on its size. */
+const MOST_ENTRIES = 500;
+
+export interface PlacedDrafts {
+  changes: Changes;
+  placed: (Draft & { id: string; manifest: string })[];
+}
+
+/** A module file that new entries may join. */
+interface Home extends ModuleFile {
+  name: string;
+}
+
+/** With `mayAppend` false, existing files are left alone and only their module names are reused. */
+export function placeDrafts(
+  project: ProjectEdit,
+  drafts: Draft[],
+  mayAppend: boolean,
+): PlacedDrafts {
+  const paths = new ShortPaths(Object.keys(project.before.catalog.capabilities));
+  const modules = project.sources.files
+    .filter(({ name, pack }) => kindOf(name) === 'module' && pack === undefined)
+    .map(({ name, text }): Home => ({ ...parse(text), name }));
+  const emptied = (module: string): Home | undefined =>
+    modules.find((one) => one.module === module && Object.keys(one.capabilities).length === 0);
+  const homes = homesBySource(project, modules);
+  const claimed = new Set([...homes.values()].map(({ module }) => module));
+  const { changes, placed }: PlacedDrafts = { changes: new Map(), placed: [] };
+
+  for (const [source, group] of grouped(drafts, ({ task }) => sourceKey(task))) {
+    const known = homes.get(source);
+    const home = known && paths.canBeGroup(prefixOf(known.module)) ? known : undefined;
+    const module = home?.module ?? newModuleName((group[0] as Draft).task, paths, claimed);
+    claimed.add(module);
+    const keys = keysOf(group, module, paths);
+
+    for (let start = 0; start < group.length; start += MOST_ENTRIES) {
+      const some = group.slice(start, start + MOST_ENTRIES);
+      const entries: Entries = some.map((draft) => [keys.get(draft) as string, draft.fields]);
+      const appendTo = mayAppend && start === 0 ? (home ?? emptied(module)) : undefined;
+      const manifest = appendTo?.name ?? project.newFile(shortPathOf(module), 'module', changes);
+      changes.set(
+        manifest,
+        appendTo
+          ? withEntries(
+              readExactly(project.root, manifest) as string,
+              appendTo.shared ?? {},
+              entries,
+            )
+          : newModuleText(schemaLink(project.root, manifest, 'module'), module, entries),
+      );
+      placed.push(
+        ...some.map((draft) => ({ ...draft, id: `${module}.${keys.get(draft)}`, manifest })),
+      );
+    }
+  }
+  return { changes, placed };
+}
+
+function grouped<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item))?.push(item);
+  }
+  return groups;
+}
+
+/** The short path of something in a module, which may be named just `workspace`. */
+function prefixOf(module: string): string {
+  return shortPathOf(`${module}.`).slice(0, -1);
+}
+
+/** For each source, the largest module file of which it gave at least half. */
+function homesBySource(project: ProjectEdit, modules: Home[]): Map<string, Home> {
+  const homes = new Map<string, Home>();
+  const byFile = grouped(importedCapabilities(project), ({ origin }) => origin.manifest);
+  for (const home of modules) {
+    const size = Object.keys(home.capabilities).length;
+    for (const [source, members] of grouped(byFile.get(home.name) ?? [], ({ importedFrom }) =>
+      sourceKey(importedFrom),
+    )) {
+      const rival = Object.keys(homes.get(source)?.capabilities ?? {}).length;
+      if (members.length * 2 >= size && size > rival) homes.set(source, home);
+    }
+  }
+  return homes;
+}
+
+function newModuleName(
+  { runner, group, file }: Task,
+  paths: ShortPaths,
+  claimed: Set<string>,
+): string {
+  const own = group === undefined ? runner : slug(group) || 'package';
+  const wanted =
+    group === undefined
+      ? [own, `${own}-tasks`]
+      : [own, slug(posix.dirname(file)) || own, `${own}-package`];
+  // A package leaves the runners their names, whether or not the project uses them yet.
+  const isRunner = (name: string): boolean =>
+    group !== undefined && READERS.some(({ runners }) => runners.includes(name));
+  return `workspace.${firstFree(wanted, (name) => paths.canBeGroup(name) && !claimed.has(`workspace.${name}`) && !isRunner(name))}`;
+}
+
+/** A task whose name is already a valid key gets it, before one that only turns into it. */
+function keysOf(drafts: Draft[], module: string, paths: ShortPaths): Map<Draft, string> {
+  const isExact = ({ task }: Draft): number => Number(slug(task.task) === task.task);
+  const pathOf = (key: string): string => shortPathOf(`${module}.${key}`);
+  return new Map(
+    drafts
+      .toSorted((a, b) => isExact(b) - isExact(a))
+      .map((draft) => {
+        const key = firstFree([slug(draft.task.task) || 'task'], (one) =>
+          paths.canBeCommand(pathOf(one)),
+        );
+        paths.take(pathOf(key));
+        return [draft, key];
+      }),
+  );
+}

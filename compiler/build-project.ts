@@ -1,0 +1,133 @@
+import { join, resolve } from 'node:path';
+import { systemCauseOf } from '../runtime/base/errors';
+import { outDirOf } from '../runtime/catalog/layout';
+import { CompileCache } from './build/cache';
+import { checkFiles } from './build/check-files';
+import { compile } from './build/compile';
+import type { OutputFiles } from './build/emit/files';
+import { loadSources } from './build/load/load-sources';
+import { planOutput } from './build/output/plan-output';
+import { writeOutput } from './build/output/write-output';
+import { diskTree } from './catalog/sources/disk-tree';
+import type { FileTree } from './catalog/sources/file-tree';
+import { Collector } from './diagnostics/collector';
+import { hasErrors, tidyDiagnostics } from './diagnostics/diagnostic';
+import { wholeFile } from './diagnostics/place';
+import { readBase } from './gate/base/read-base';
+import type { Finding, Verdict } from './gate/finding';
+import { runGate } from './gate/run-gate';
+
+export interface BuildOptions {
+  projectRoot: string;
+  /** Compares with what is on disk, and writes nothing. */
+  check?: boolean;
+  /** Shows the gate's findings without failing, for a command that rebuilds as a side effect. */
+  advisoryGate?: boolean;
+  /** Fails on any capability below this state, whatever the workspace's gate allows. */
+  minLifecycle?: 'reviewed' | 'active';
+  /** A git ref, or the path of a catalog.json, to compare with. One that cannot be read throws. */
+  against?: string;
+  /** The lowest severity that fails the build; `error` by default. */
+  failOn?: 'error' | 'warning';
+}
+
+export interface BuildResult extends Verdict {
+  outDir: string;
+  /** The generated files that were written or removed, relative to the project root. */
+  updated: string[];
+  /** The handler modules that the build looked into, beside the sources. */
+  handlerModules: string[];
+}
+
+/**
+ * Compiles a project, from the disk unless `tree` says otherwise. With an error in the sources,
+ * the previous output stays as it was.
+ */
+export async function buildProject(
+  options: BuildOptions,
+  cache = new CompileCache(),
+  tree?: FileTree,
+): Promise<BuildResult> {
+  const projectRoot = resolve(options.projectRoot);
+  cache.startBuild();
+  const { against, minLifecycle } = options;
+  const base = against === undefined ? undefined : readBase(against, projectRoot, cache);
+  const sources = loadSources(tree ?? diskTree(projectRoot));
+  const outDir = outDirOf(sources.workspace);
+  const compilation = await compile(sources, cache);
+  const report = new Collector();
+  const handlerModules = checkFiles(projectRoot, compilation, cache, report);
+
+  const files = report.errorCount === 0 ? compilation.files : undefined;
+  const updated = files
+    ? updateOutput(projectRoot, outDir, files, options.check === true, report)
+    : [];
+  const problems = [...compilation.diagnostics, ...report.diagnostics];
+  const findings = files
+    ? runGate({ projectRoot, sources, head: compilation, base, minLifecycle })
+    : [];
+  const diagnostics = tidyDiagnostics([
+    ...problems,
+    ...(options.advisoryGate ? findings.map(asAdvice) : findings),
+  ]);
+  const failing = ['error', options.failOn];
+  return {
+    ok: !(options.advisoryGate ? problems : diagnostics).some(({ severity }) =>
+      failing.includes(severity),
+    ),
+    isBuilt: !hasErrors(problems),
+    diagnostics,
+    against: files && against,
+    catalog: files && compilation.catalog,
+    outDir,
+    updated,
+    handlerModules,
+  };
+}
+
+function asAdvice(finding: Finding): Finding {
+  if (finding.severity !== 'error') return finding;
+  return {
+    ...finding,
+    severity: 'warning',
+    help: `${finding.help}; until then \`axf build\` fails`,
+  };
+}
+
+function updateOutput(
+  projectRoot: string,
+  outDir: string,
+  files: OutputFiles,
+  onlyCheck: boolean,
+  report: Collector,
+): string[] {
+  const folder = join(projectRoot, outDir);
+  const changes = planOutput(folder, files);
+  const inProject = (name: string): string => `${outDir}/${name}`;
+  const complain = (
+    code: 'foreign-file' | 'outdated-output',
+    names: string[],
+    problem: string,
+  ): void => {
+    for (const name of names.map(inProject))
+      report.add(code, wholeFile(name), `${name} ${problem}`);
+  };
+  complain('foreign-file', changes.foreign, 'exists, and axf did not write it');
+  if (onlyCheck) {
+    complain('outdated-output', changes.missing, 'is missing');
+    complain('outdated-output', changes.changed, 'differs from what the sources give');
+    complain('outdated-output', changes.obsolete, 'is left over from an earlier build');
+  }
+  if (onlyCheck || changes.foreign.length > 0) return [];
+  try {
+    writeOutput(folder, files, changes);
+  } catch (error) {
+    report.add(
+      'write-failed',
+      wholeFile(outDir),
+      `${outDir}/ cannot be written: ${systemCauseOf(error)}`,
+    );
+    return [];
+  }
+  return [...changes.missing, ...changes.changed, ...changes.obsolete].map(inProject);
+}

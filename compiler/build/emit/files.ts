@@ -1,0 +1,93 @@
+import {
+  type Capability,
+  type Fingerprints,
+  FORMAT_VERSION,
+  isReleased,
+} from '../../../runtime/catalog/capability';
+import { seal } from '../../../runtime/catalog/entry';
+import {
+  CATALOG_FILE,
+  DECLARATIONS_FILE,
+  entryFile,
+  LOADER_FILE,
+  PATHS_FILE,
+  SOURCES_FILE,
+  WORKSPACE_FILE,
+  WRAPPERS_FILE,
+} from '../../../runtime/catalog/layout';
+import type { SourcesFile } from '../../catalog/read-catalog';
+import type { CompileCache } from '../cache';
+import type { Resolution } from '../resolve/catalog';
+import type { Member } from '../resolve/mounts';
+import { emitDeclarations } from './declarations';
+import { type Declared, declareCapability } from './declare-capability';
+import { emitPathIndex } from './path-index';
+import { pathTree } from './path-tree';
+import { type BuildSettings, emitLoader, emitWrappers } from './wrappers';
+
+/** File name, relative to `outDir`, to its text. */
+export type OutputFiles = Map<string, string>;
+
+export async function emitFiles(
+  resolution: Resolution,
+  settings: BuildSettings,
+  cache: CompileCache,
+): Promise<OutputFiles> {
+  const { catalog, entries, members, fingerprints } = resolution;
+  const capabilities = Object.values(catalog.capabilities);
+  const released = capabilities.filter(isReleased);
+  const paths = pathTree(released);
+
+  // An entry that has not changed since the last build is the same object.
+  const files: OutputFiles = new Map([[LOADER_FILE, emitLoader()]]);
+  const declared = new Map<string, Declared>();
+  for (const [id, entry] of entries) {
+    const { capability } = entry;
+    declared.set(
+      id,
+      await cache.about(capability, 'types', () =>
+        declareCapability(capability, members.get(id) as Member, cache),
+      ),
+    );
+    files.set(
+      entryFile(id),
+      cache.about(entry, 'text', () => `${JSON.stringify(seal(entry))}\n`),
+    );
+  }
+  files.set(WRAPPERS_FILE, emitWrappers(released, paths, settings));
+  files.set(DECLARATIONS_FILE, emitDeclarations(declared, paths));
+  files.set(PATHS_FILE, emitPathIndex(capabilities));
+  files.set(CATALOG_FILE, emitCatalog(capabilities, cache));
+  const sources: SourcesFile = {
+    generatedBy: 'axf',
+    formatVersion: FORMAT_VERSION,
+    sources: inCatalogOrder(fingerprints, capabilities),
+  };
+  files.set(SOURCES_FILE, `${JSON.stringify(sources, null, 2)}\n`);
+  return files;
+}
+
+/** Indented JSON, from remembered pieces. */
+function emitCatalog(capabilities: Capability[], cache: CompileCache): string {
+  const members = capabilities.map((capability) =>
+    cache.about(capability, 'json', () =>
+      `\n"${capability.id}": ${JSON.stringify(capability, null, 2)}`.replaceAll('\n', '\n    '),
+    ),
+  );
+  return `{\n  "formatVersion": ${FORMAT_VERSION},\n  "capabilities": {${members.join()}\n  }\n}\n`;
+}
+
+/**
+ * Changes that are apart in the catalog then are apart here too, so branches merge. The workspace
+ * file, which is always listed, is the last line: the one without a comma.
+ */
+function inCatalogOrder(fingerprints: Fingerprints, capabilities: Capability[]): Fingerprints {
+  const names = new Set([
+    ...capabilities.map(({ origin }) => origin.mount ?? origin.manifest),
+    ...Object.keys(fingerprints).sort(),
+  ]);
+  names.delete(WORKSPACE_FILE);
+  return Object.fromEntries(
+    [...names, WORKSPACE_FILE].map((name) => [name, fingerprints[name] ?? null]),
+  );
+}

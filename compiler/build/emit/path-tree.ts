@@ -1,0 +1,37 @@
+import { camelCase } from '../../../runtime/base/text';
+import type { Capability } from '../../../runtime/catalog/capability';
+import type { PathTree } from '../../../runtime/wrappers/create-wrappers';
+import { shortPathOf } from '../resolve/paths';
+
+/** The object path of each wrapper. A path that nobody got is kept, to say who contends for it. */
+export function pathTree(capabilities: readonly Capability[]): PathTree {
+  const tree: PathTree = Object.create(null);
+  for (const { id, path } of capabilities) if (path !== null) insert(tree, path, id);
+  const contested = capabilities
+    .filter(({ rivals }) => rivals)
+    .sort((a, b) => shortPathOf(b.id).length - shortPathOf(a.id).length);
+  for (const { id, rivals = [] } of contested)
+    insert(tree, shortPathOf(id), [id, ...rivals].sort());
+  return tree;
+}
+
+function insert(tree: PathTree, path: string, leaf: string | string[]): void {
+  const names = camelCase(path).split('.');
+  const last = names.pop() as string;
+  let branch = tree;
+  for (const name of names) {
+    branch[name] ??= Object.create(null);
+    const next = branch[name];
+    if (!isBranch(next)) return;
+    branch = next;
+  }
+  branch[last] ??= leaf;
+}
+
+export function isBranch(node: PathTree[string] | undefined): node is PathTree {
+  return typeof node === 'object' && !Array.isArray(node);
+}
+
+export function propertyName(name: string): string {
+  return /^[a-z]\w*$/.test(name) ? name : JSON.stringify(name);
+}

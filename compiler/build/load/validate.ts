@@ -1,0 +1,111 @@
+import Ajv, { type ValidateFunction } from 'ajv';
+import type { Json, JsonObject } from '../../../runtime/base/api';
+import { askIfMeant, closest, didYouMean } from '../../../runtime/base/suggest';
+import { joinWords, quoted } from '../../../runtime/base/text';
+import { describePath, explainErrors, type Violation } from '../../../runtime/validation/explain';
+import type { Collector } from '../../diagnostics/collector';
+import { type JsonPath, keyOf, locator, type SourceFile } from '../../diagnostics/place';
+import { FILE_SCHEMAS, type SourceKind } from '../../schemas';
+
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  messages: false,
+  strict: false,
+  meta: false,
+  validateSchema: false,
+  ownProperties: true,
+  code: { optimize: false },
+});
+
+/** Reports where `value` breaks its file's schema, and returns the paths that cannot be used. */
+export function validateFile(
+  kind: SourceKind,
+  value: Json,
+  source: SourceFile,
+  report: Collector,
+): JsonPath[] {
+  const validate: ValidateFunction = ajv.compile(FILE_SCHEMAS[kind]);
+  if (validate(value)) return [];
+  const violations = explainErrors(validate.errors ?? []);
+  const otherKind = misnamedKind(kind, value);
+  if (otherKind) {
+    const message = `this looks like a ${otherKind} file, but its name does not end in .${otherKind}.json`;
+    report.add('invalid-value', locator(source)(), message, { help: 'rename the file' });
+    return [[]];
+  }
+  const seen = new Set<string>();
+  for (const violation of violations) {
+    // A value of the wrong type breaks its other rules too.
+    if (!seen.has(`${violation.path}`)) reportViolation(violation, violations, source, report);
+    seen.add(`${violation.path}`);
+  }
+  return violations
+    .filter(({ error }) => error.keyword !== 'additionalProperties')
+    .map(({ path }) => path);
+}
+
+function misnamedKind(kind: SourceKind, value: Json): SourceKind | undefined {
+  if (kind !== 'capability' || typeof value !== 'object' || value === null || 'id' in value)
+    return undefined;
+  if ('moduleMounts' in value) return 'mount';
+  return 'module' in value && 'capabilities' in value ? 'module' : undefined;
+}
+
+/** The known key that an unknown one is probably a slip for. */
+function intendedKey({ path, error }: Violation): string | undefined {
+  const known = Object.keys(error.parentSchema?.properties ?? {});
+  const unused = known.filter((key) => !Object.hasOwn(error.data as object, key));
+  return closest(path.at(-1) as string, unused);
+}
+
+function reportViolation(
+  violation: Violation,
+  all: Violation[],
+  source: SourceFile,
+  report: Collector,
+): void {
+  const { path, error, predicate } = violation;
+  const place = locator(source)(...path);
+  const subject = path.length > 0 ? quoted(describePath(path)) : 'the file';
+  const schema = (error.parentSchema ?? {}) as JsonObject;
+
+  if (error.keyword === 'additionalProperties') {
+    const known = Object.keys(schema.properties ?? {}).filter((key) => key !== '$schema');
+    const help =
+      askIfMeant(intendedKey(violation)) ??
+      `the keys here are ${joinWords(known, 'and')}; your own start with \`x-\``;
+    report.add('unknown-key', keyOf(place), `${subject} ${predicate}`, { help });
+  } else if (error.keyword === 'required') {
+    const key = path.at(-1) as string;
+    const isMistyped = all.some(
+      (other) =>
+        other.error.keyword === 'additionalProperties' &&
+        other.error.instancePath === error.instancePath &&
+        intendedKey(other) === key,
+    );
+    if (!isMistyped)
+      report.add('missing-key', place, `${subject} ${predicate}`, { help: howToAdd(key, schema) });
+  } else {
+    const choices = (error.params.allowedValues ?? []) as string[];
+    const help = typeof error.data === 'string' ? didYouMean(error.data, choices) : undefined;
+    if (path.at(-2) === 'policies' && typeof error.data === 'string' && choices.length > 0) {
+      report.add('unknown-policy', place, `there is no policy ${quoted(error.data)}`, { help });
+      return;
+    }
+    const worded = error.keyword === 'pattern' ? schema.patternErrorMessage : undefined;
+    const inSchema = path.includes('argsSchema') || path.includes('outputSchema');
+    report.add(
+      inSchema ? 'invalid-schema' : 'invalid-value',
+      place,
+      `${subject} ${worded ?? predicate}`,
+      { help },
+    );
+  }
+}
+
+export function howToAdd(key: string, parent: JsonObject): string {
+  const { description, enum: choices } = (parent.properties as JsonObject)[key] as JsonObject;
+  const values = choices ? ` One of ${joinWords(choices as string[], 'or')}.` : '';
+  return `add ${quoted(key)}. ${description}${values}`;
+}

@@ -1,0 +1,50 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PRIVATE_FOLDER, SOURCES_FILE } from '../../../runtime/catalog/layout';
+import type { OutputFiles } from '../emit/files';
+import { type OutputChanges, privateFiles } from './plan-output';
+
+const STAGED_NAME = /^\.staged-(\d+)-\d+$/;
+
+/**
+ * Writes everything aside first, so that a full disk leaves the previous build whole, and then
+ * renames each file into place. While they are moved, the list of sources is absent: a build that
+ * is killed there is refused by whatever reads the whole catalog.
+ */
+export function writeOutput(folder: string, files: OutputFiles, changes: OutputChanges): void {
+  removeAbandoned(folder);
+  const differing = new Set([...changes.missing, ...changes.changed]);
+  if (differing.size + changes.obsolete.length === 0) return;
+  mkdirSync(join(folder, PRIVATE_FOLDER), { recursive: true });
+
+  const names = [...files.keys()].filter((name) => differing.has(name) || name === SOURCES_FILE);
+  const staged = (index: number): string =>
+    join(folder, PRIVATE_FOLDER, `.staged-${process.pid}-${index}`);
+  try {
+    for (const [index, name] of names.entries())
+      writeFileSync(staged(index), files.get(name) as string);
+    for (const name of [SOURCES_FILE, ...changes.obsolete])
+      rmSync(join(folder, name), { force: true });
+    for (const [index, name] of names.entries()) renameSync(staged(index), join(folder, name));
+  } catch (error) {
+    for (const index of names.keys()) rmSync(staged(index), { force: true });
+    throw error;
+  }
+}
+
+/** What a killed build staged. Another build may be running, so its process is asked first. */
+function removeAbandoned(folder: string): void {
+  for (const base of privateFiles(folder)) {
+    const pid = STAGED_NAME.exec(base)?.[1];
+    if (pid !== undefined && !isRunning(Number(pid)))
+      rmSync(join(folder, PRIVATE_FOLDER, base), { force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

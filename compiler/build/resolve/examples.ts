@@ -1,0 +1,83 @@
+import { parse } from 'shell-quote';
+import type { JsonObject } from '../../../runtime/base/api';
+import { CapabilityError } from '../../../runtime/base/errors';
+import { resolveArgs } from '../../../runtime/call/args';
+import { secretMask } from '../../../runtime/call/secrets';
+import type { Entry } from '../../../runtime/catalog/capability';
+import { mapArgs } from '../../../runtime/plan/argv';
+import { findByPath } from '../../catalog/call-syntax/find-by-path';
+import { readOptions } from '../../catalog/call-syntax/options';
+import { readArguments } from '../../catalog/call-syntax/read-arguments';
+import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
+import { unknownCapability } from '../../catalog/call-syntax/unknown-path';
+import type { Collector } from '../../diagnostics/collector';
+import type { Place } from '../../diagnostics/place';
+
+/** Stands for what a shell would fill in, which the build cannot know. */
+const EXPANSION = '\uE000';
+
+/** Checks an `axf run` example as the CLI would check the call. Nothing is executed. */
+export function checkExample(
+  example: string,
+  place: Place,
+  entries: ReadonlyMap<string, Entry>,
+  report: Collector,
+): void {
+  if (!/^\s*axf\s+run(\s|$)/.test(example)) return;
+  try {
+    const { options, operands } = readOptions(
+      shellWords(example).slice(2),
+      RUN_OPTIONS,
+      'axf run',
+      true,
+    );
+    const found = findByPath(operands, (id) => entries.get(id));
+    if (!found)
+      throw unknownCapability(
+        operands,
+        [...entries.values()].map(({ capability }) => capability),
+      );
+    const { entry, rest } = found;
+    const isPartial =
+      options.get('args')?.includes('-') ||
+      rest.some(
+        (word, index) => word.includes(EXPANSION) || (word === '-' && rest[index - 1] === '--args'),
+      );
+    const args = readArguments(entry.capability, { before: [], after: rest }, options, () => '{}');
+    if (spellsOutSecret(entry, args)) {
+      report.add('secret-in-example', place, 'this example gives a secret a value', {
+        withoutExcerpt: true,
+      });
+    }
+    if (!isPartial && !options.has('help')) mapArgs(entry.capability, resolveArgs(entry, args));
+  } catch (error) {
+    if (!(error instanceof CapabilityError)) throw error;
+    report.add('invalid-example', place, `this example would be refused: ${error.message}`, {
+      help: error.hint,
+    });
+  }
+}
+
+function spellsOutSecret({ capability }: Entry, args: JsonObject): boolean {
+  const literal = JSON.stringify(args, (_, value) =>
+    typeof value === 'string' && value.includes(EXPANSION) ? undefined : value,
+  );
+  return secretMask(capability.secrets ?? [], JSON.parse(literal))(literal) !== literal;
+}
+
+/** The words of the first command on a shell line. */
+function shellWords(line: string): string[] {
+  let tokens: ReturnType<typeof parse>;
+  try {
+    tokens = parse(line.replace(/\s\d(?=[<>])/g, ' '), (name) => (name === '' ? '$' : EXPANSION));
+  } catch {
+    throw new CapabilityError('invalid_usage', 'a shell could not read it');
+  }
+  const words: string[] = [];
+  for (const token of tokens) {
+    if (typeof token === 'string') words.push(token);
+    else if ('pattern' in token) words.push(token.pattern);
+    else break;
+  }
+  return words;
+}

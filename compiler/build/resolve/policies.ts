@@ -1,0 +1,61 @@
+import {
+  type Origin,
+  POLICIES,
+  type Policy,
+  sideEffectsAbove,
+} from '../../../runtime/catalog/capability';
+import type { Collector } from '../../diagnostics/collector';
+import { locator } from '../../diagnostics/place';
+import type { DeclaredMount } from '../load/declarations';
+import type { Member } from './mounts';
+
+export function toolspaceOf(id: string): string | undefined {
+  return /^toolspace\.([^.]+)/.exec(id)?.[1];
+}
+
+/** The mount files whose toolspace policies cover a member: its own, and its source's. */
+export function coveringMounts(
+  { id, definition }: Member,
+  mounts: ReadonlyMap<string, DeclaredMount>,
+): DeclaredMount[] {
+  const toolspaces = new Set([id, definition.declaration.manifest.id].map(toolspaceOf));
+  return [...toolspaces].flatMap((name) => (name && mounts.get(name)) || []);
+}
+
+/** Every policy of a member, with where it came from. They only ever add up. */
+export function resolvePolicies(
+  member: Member,
+  covering: DeclaredMount[],
+  report: Collector,
+): Origin['policies'] {
+  const { manifest, at } = member.definition.declaration;
+  const { sideEffects = 'none' } = manifest;
+  const layers: Record<NonNullable<Origin['policies'][Policy]>[number], Policy[]> = {
+    manifest: manifest.policies ?? [],
+    mount: member.mount?.policies ?? [],
+    toolspace: covering.flatMap(({ file }) => file.policies ?? []),
+    sideEffects: sideEffectsAbove(sideEffects, 'write') ? ['require_confirmation'] : [],
+  };
+  const origins: Origin['policies'] = {};
+  for (const policy of POLICIES) {
+    const from = (Object.keys(layers) as (keyof typeof layers)[]).filter((layer) =>
+      layers[layer].includes(policy),
+    );
+    if (from.length > 0) origins[policy] = from;
+  }
+
+  if (origins.require_read_only && sideEffectsAbove(sideEffects, 'read')) {
+    const guard = covering.find(({ file }) => file.policies?.includes('require_read_only'));
+    const related = member.mount
+      ? { place: at('sideEffects'), message: 'its side effects are declared here' }
+      : guard && {
+          place: locator(guard.source)('policies'),
+          message: 'the toolspace is read-only',
+        };
+    const message = `\`${member.id}\` has side effects \`${sideEffects}\`, but must be read-only`;
+    report.add('not-read-only', member.mount ? member.place : at('sideEffects'), message, {
+      related,
+    });
+  }
+  return origins;
+}

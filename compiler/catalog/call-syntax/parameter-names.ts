@@ -1,0 +1,19 @@
+import { kebabCase } from '../../../runtime/base/text';
+import type { Parameter } from '../../../runtime/catalog/capability';
+
+/** `--dry-run` and `--dryRun` both name `dryRun`; an exact name comes first. */
+export function parameterNamed(
+  typed: string,
+  parameters: readonly Parameter[],
+): Parameter | undefined {
+  const exact = parameters.find(({ name }) => name === typed);
+  if (exact) return exact;
+  const wanted = kebabCase(typed);
+  return parameters.find(({ name }) => kebabCase(name) === wanted);
+}
+
+/** The flag to show for a parameter: kebab-case, unless that would name another. */
+export function flagOf(parameter: Parameter, parameters: readonly Parameter[]): string {
+  const kebab = kebabCase(parameter.name);
+  return `--${parameterNamed(kebab, parameters) === parameter ? kebab : parameter.name}`;
+}

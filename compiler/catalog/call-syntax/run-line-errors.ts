@@ -1,0 +1,65 @@
+// The wording of mistakes on an `axf run` line.
+import type { JsonObject } from '../../../runtime/base/api';
+import { CapabilityError } from '../../../runtime/base/errors';
+import { kebabCase, quoted } from '../../../runtime/base/text';
+import { unknownArgument } from '../../../runtime/call/refuse-args';
+import { secretMask } from '../../../runtime/call/secrets';
+import { type Capability, commandPath } from '../../../runtime/catalog/capability';
+import { splitOption } from './options';
+import { RUN_OPTIONS } from './run-options';
+import { shellLine } from './shell-line';
+
+export function unknownFlag(capability: Capability, flag: string): CapabilityError {
+  const open = capability.parameters.filter(({ access }) => access === 'caller');
+  const sentAs = open.find(({ delivery }) => delivery.as === 'flag' && delivery.flag === flag);
+  const shown = capability.secrets && !flag.startsWith('--') ? flag.slice(0, 2) : flag;
+  const spell = (name: string): string => (name === shown ? name : `--${kebabCase(name)}`);
+  const error = unknownArgument(capability, shown, spell, Object.keys(RUN_OPTIONS).map(spell));
+  if (sentAs)
+    return new CapabilityError(
+      error.code,
+      error.message,
+      `did you mean ${quoted(spell(sentAs.name))}?`,
+    );
+  return takesRest(capability) && !error.hint?.startsWith('did you mean')
+    ? new CapabilityError(error.code, error.message, restHint(capability))
+    : error;
+}
+
+export function unexpectedWord(capability: Capability, word: string): CapabilityError {
+  // It may be a secret whose flag was forgotten.
+  const shown = capability.secrets ? 'one of these words' : `the word ${quoted(word)}`;
+  const switchHint = /^(true|false)$/.test(word)
+    ? 'a switch takes no value: write --name or --no-name'
+    : undefined;
+  const hint = takesRest(capability)
+    ? restHint(capability)
+    : `see \`axf run ${commandPath(capability)} --help\``;
+  return new CapabilityError(
+    'invalid_args',
+    `\`${capability.id}\` has no place for ${shown}`,
+    switchHint ?? hint,
+  );
+}
+
+/** `corrected` starts with the options that were misplaced. */
+export function misplacedGrant(
+  capability: Capability,
+  args: JsonObject,
+  corrected: string[],
+): CapabilityError {
+  const words = corrected.map(secretMask(capability.secrets ?? [], args));
+  return new CapabilityError(
+    'invalid_args',
+    `\`${splitOption(words[0] as string).flag}\` grants something, so it counts only before the path`,
+    `axf run ${shellLine(words)}`,
+  );
+}
+
+function takesRest({ parameters }: Capability): boolean {
+  return parameters.some(({ access, delivery }) => access === 'caller' && delivery.as === 'rest');
+}
+
+function restHint(capability: Capability): string {
+  return `words for the command itself go after \`--\`: axf run ${commandPath(capability)} -- …`;
+}

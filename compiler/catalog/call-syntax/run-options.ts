@@ -1,0 +1,18 @@
+import { SIDE_EFFECTS } from '../../../runtime/catalog/capability';
+import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION, type OptionSpecs } from './options';
+
+export const RUN_OPTIONS: OptionSpecs = {
+  args: { value: 'JSON', help: 'All the arguments as one object; - reads standard input' },
+  'dry-run': { help: 'Check the call and show what would start' },
+  timeout: { value: 'MS', help: 'End the run after this long' },
+  'max-side-effects': {
+    value: 'LEVEL',
+    choices: SIDE_EFFECTS,
+    help: 'Refuse anything above this, here and in children',
+  },
+  'max-output-bytes': { value: 'N', help: 'The most output that --json captures (64 MiB)' },
+  yes: { short: 'y', grants: true, help: 'Approve a capability that needs confirmation' },
+  'any-lifecycle': { grants: true, help: 'Run a draft or reviewed capability' },
+  ...EXECUTION_ROOT_OPTION,
+  ...COMMON_OPTIONS,
+};

@@ -1,0 +1,46 @@
+import { dirname, join, resolve, sep } from 'node:path';
+import fastGlob from 'fast-glob';
+import { compareText } from '../../../runtime/base/text';
+
+/** What a glob walks. Entries and statuses answer as Node's Dirent and Stats do. */
+export interface Folders {
+  realPath(folder: string): string;
+  list(folder: string): object[];
+  /** Absent for the disk. */
+  status?(path: string): object;
+}
+
+/** Follows symlinked folders, but not round a loop, and names each real file once. */
+export function globOnce(
+  root: string,
+  patterns: string[],
+  ignore: string[],
+  folders: Folders,
+): string[] {
+  const realPaths = new Map<string, string>();
+  const real = (folder: string): string => {
+    if (!realPaths.has(folder)) realPaths.set(folder, folders.realPath(resolve(root, folder)));
+    return realPaths.get(folder) as string;
+  };
+  const leadsBack = (folder: string, above: string): boolean =>
+    above.startsWith(root) &&
+    above !== dirname(above) &&
+    (join(real(above), sep).startsWith(join(real(folder), sep)) ||
+      leadsBack(folder, dirname(above)));
+  const fs = {
+    readdirSync: (path: string) =>
+      leadsBack(resolve(path), dirname(resolve(path))) ? [] : folders.list(path),
+    ...(folders.status && { lstatSync: folders.status }),
+  } as unknown as fastGlob.FileSystemAdapter;
+
+  const names = fastGlob.sync(patterns, { cwd: root, ignore, caseSensitiveMatch: false, fs });
+  const byRealPath = new Map<string, string>();
+  for (const name of names.sort(compareText)) {
+    const folder = name.slice(0, name.lastIndexOf('/') + 1);
+    const realPath = real(folder) + sep + name.slice(folder.length);
+    // A file's own name beats one that goes through a link.
+    if (!byRealPath.has(realPath) || real(folder) === resolve(real(root), folder))
+      byRealPath.set(realPath, name);
+  }
+  return [...byRealPath.values()];
+}

@@ -1,0 +1,120 @@
+import type { LaunchPlan } from '../../../runtime/base/api';
+import { usageError } from '../../../runtime/base/errors';
+import { oneLine, printable } from '../../../runtime/base/text';
+import type { Capability } from '../../../runtime/catalog/capability';
+import { planLaunch } from '../../../runtime/plan/launch-plan';
+import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../../catalog/call-syntax/options';
+import { shellLine } from '../../catalog/call-syntax/shell-line';
+import { findEntry } from '../../catalog/find-entry';
+import { hostOf } from '../../catalog/find-project';
+import { type Command, projectOf, refuseOperands } from '../command';
+import { argumentTable } from '../run/capability-help';
+import { painter, print, printJson, table } from '../terminal';
+
+export const inspectCommand: Command = {
+  usage: ['inspect <path>'],
+  options: { ...EXECUTION_ROOT_OPTION, ...COMMON_OPTIONS },
+  operands: 'path',
+  run({ options, operands }) {
+    if (operands.length === 0)
+      throw usageError('`axf inspect` needs the path of a capability', 'see `axf list`');
+    const project = projectOf(options);
+    const { entry, rest } = findEntry(project.projectRoot, operands);
+    refuseOperands('inspect', rest);
+    const { capability } = entry;
+    const launchPlan =
+      capability.adapterType === 'cli' ? planLaunch(capability, hostOf(project)) : undefined;
+    if (options.has('json')) printJson({ ...capability, launchPlan });
+    else print(describe(capability, launchPlan));
+    return 0;
+  },
+};
+
+type Row = (string | undefined)[];
+
+function describe(capability: Capability, plan: LaunchPlan | undefined): string {
+  const { id, summary, executionTarget, origin, deprecation } = capability;
+  const paint = painter();
+  const rows = (all: Row[]): string =>
+    table(
+      all.filter(([, value]) => value).map((row) => row.map((cell) => oneLine(cell ?? ''))),
+      '  ',
+    );
+  const section = (title: string, body: string): string =>
+    body ? `\n${paint('bold', title)}\n${body}` : '';
+  const places = {
+    schema: `the schema in ${origin.manifest}`,
+    manifest: origin.manifest,
+    mount: origin.mount,
+    toolspace: 'the mount file of its toolspace',
+    sideEffects: `its side effects (${capability.sideEffects})`,
+  };
+  const values = [
+    ...Object.entries(capability.defaults).map(([name, value]) => [
+      name,
+      JSON.stringify(value),
+      `default, from ${places[origin.defaults[name] ?? 'manifest']}`,
+    ]),
+    ...Object.entries(capability.fixed).map(([name, value]) => [
+      name,
+      JSON.stringify(value),
+      `fixed by ${origin.mount}`,
+    ]),
+  ];
+  const policies = Object.entries(origin.policies).map(([policy, layers]) => [
+    policy,
+    `from ${layers.map((layer) => places[layer]).join(' and ')}`,
+  ]);
+  return [
+    `${paint('bold', id)}\n${printable(summary)}\n\n`,
+    rows([
+      [
+        'short path',
+        capability.path?.replaceAll('.', ' ') ??
+          `none${capability.rivals ? `: it clashes with ${capability.rivals.join(', ')}` : ''}`,
+      ],
+      ['lifecycle', capability.lifecycleState],
+      [
+        'deprecation',
+        deprecation &&
+          `${deprecation.reason}${deprecation.replacedBy ? ` (use ${deprecation.replacedBy})` : ''}`,
+      ],
+      ['side effects', capability.sideEffects],
+      ['owner', capability.owner],
+      ['provider', capability.provider],
+      ['recommended for', capability.recommendedFor.join(', ')],
+      [
+        'output',
+        `${capability.outputModes.join(' or ')}${capability.outputSchema ? ', checked by a schema' : ''}`,
+      ],
+      ['success codes', plan && capability.successExitCodes.join(', ')],
+      ['timeout', capability.timeoutMs ? `${capability.timeoutMs} ms` : undefined],
+      [
+        'handler',
+        executionTarget.handler &&
+          `${executionTarget.handler} (${executionTarget.module ?? 'built in'})`,
+      ],
+      ['manifest', origin.manifest],
+      ['mounted', origin.mount && `from ${origin.source} by ${origin.mount}`],
+    ]),
+    section('Arguments', argumentTable(capability)),
+    section('Values', rows(values)),
+    section('Policies', rows(policies)),
+    section('Launch plan', plan ? rows(planRows(plan)) : ''),
+  ].join('');
+}
+
+function planRows(plan: LaunchPlan): Row[] {
+  return [
+    ['starts', shellLine([plan.command, ...plan.argsPrefix])],
+    ['requested', plan.requestedCommand],
+    [
+      'resolved',
+      plan.resolvedCommand ? `${plan.resolvedCommand} (${plan.commandSource})` : 'not found',
+    ],
+    ['strategy', plan.launchStrategy],
+    ['target', plan.targetPath ? `${plan.targetPath} (${plan.targetSource})` : undefined],
+    ['cwd', `${plan.cwd} (${plan.cwdSource})`],
+    ...(plan.problems ?? []).map(({ message, hint }) => ['problem', `${message}; ${hint}`]),
+  ];
+}

@@ -1,0 +1,96 @@
+import type { LaunchPlan, Problem } from '../../../runtime/base/api';
+import { type Environment, type Host, locate } from '../../../runtime/base/host';
+import { type Capability, isReleased } from '../../../runtime/catalog/capability';
+import { handlerModule } from '../../../runtime/handlers/start-module';
+import { childEnvironment } from '../../../runtime/plan/environment';
+import { planLaunch } from '../../../runtime/plan/launch-plan';
+import {
+  missingInterpreter,
+  missingModule,
+  shebangProblem,
+} from '../../../runtime/plan/launch-problems';
+import { findOnPath, namesAFolder } from '../../../runtime/plan/lookup';
+import { readShebang } from '../../../runtime/plan/shebang';
+import { remembered } from './examined-host';
+import { type Symptom, symptomOf } from './symptom';
+
+/** What one capability resolves to on this host. A handler has no command, and no `cwd`. */
+export interface CapabilityCheck {
+  id: string;
+  ok: boolean;
+  resolvedCommand: string | null;
+  /** The target file, or the handler's module. */
+  targetPath: string | null;
+  targetSource: string | null;
+  cwd: string | null;
+}
+
+type Resolved = Partial<LaunchPlan>;
+
+const UNBOUND: Problem = {
+  code: 'policy_denied',
+  message: 'no execution root is bound, which the policy require_workspace_binding needs',
+  hint: 'add axf.workspace.json to the project root, or pass --execution-root',
+};
+
+export function checkCapabilities(
+  capabilities: readonly Capability[],
+  host: Host,
+): { checks: CapabilityCheck[]; findings: Symptom[] } {
+  const resolveProcess = processResolver(host);
+  const findings: Symptom[] = [];
+  const checks = capabilities.map((capability) => {
+    const { id, adapterType, policies } = capability;
+    const resolved =
+      adapterType === 'cli' ? resolveProcess(capability) : resolveHandler(capability, host);
+    const problems = [...(resolved.problems ?? [])];
+    if (host.executionRoot === null && policies.includes('require_workspace_binding'))
+      problems.push(UNBOUND);
+    // Nothing depends on a draft yet.
+    const severity = isReleased(capability) ? 'error' : 'warning';
+    for (const problem of problems) findings.push(symptomOf(problem, severity, [id]));
+    const { resolvedCommand = null, targetPath = null, targetSource = null, cwd = null } = resolved;
+    return { id, ok: problems.length === 0, resolvedCommand, targetPath, targetSource, cwd };
+  });
+  return { checks, findings };
+}
+
+/** Capabilities mostly differ in their `args` alone, so they share environments and plans. */
+function processResolver(host: Host): (capability: Capability) => Resolved {
+  const environmentOf = remembered((target) => childEnvironment(JSON.parse(target), host));
+  const plans = new Map<string, Resolved>();
+  return (capability) => {
+    const { args: _, ...target } = capability.executionTarget;
+    const key = JSON.stringify([target, capability.origin.pack]);
+    const known = plans.get(key);
+    if (known) return known;
+    const env = environmentOf(JSON.stringify({ env: target.env, passEnv: target.passEnv }));
+    const plan = planLaunch(capability, host, env);
+    const problem = plan.resolvedCommand && scriptProblem(plan.resolvedCommand, host, env);
+    if (problem) plan.problems = [...(plan.problems ?? []), problem];
+    plans.set(key, plan);
+    return plan;
+  };
+}
+
+/** What is wrong with a script's `#!` line, which a run finds out only by failing. */
+function scriptProblem(file: string, host: Host, env: Environment): Problem | undefined {
+  if (host.platform === 'win32') return undefined;
+  if (host.readHead(file)?.startsWith('\uFEFF#!')) {
+    return {
+      code: 'launch_failed',
+      message: `a byte order mark comes before the #! line of ${file}, so the line is ignored`,
+      hint: 'save it as UTF-8 without a BOM',
+    };
+  }
+  const program = readShebang(file, host)?.viaEnv;
+  const isMissing = program && !namesAFolder(program, host) && !findOnPath(program, host, env);
+  return shebangProblem(file, host) ?? (isMissing ? missingInterpreter(program, file) : undefined);
+}
+
+function resolveHandler(capability: Capability, host: Host): Resolved {
+  if (capability.executionTarget.module === undefined) return {};
+  const targetPath = locate(host, handlerModule(capability));
+  const problems = host.probe(targetPath) === 'missing' ? [missingModule(targetPath)] : [];
+  return { targetPath, targetSource: 'module', problems };
+}

@@ -1,0 +1,35 @@
+import { realpathSync } from 'node:fs';
+import type { Host } from '../../../runtime/base/host';
+
+export interface ExaminedHost extends Host {
+  /** Where a path leads through symlinks; the path itself when it leads nowhere. */
+  realPath(path: string): string;
+}
+
+/** A host that asks the system about each path once, however many capabilities share it. */
+export function examinedHost(host: Host): ExaminedHost {
+  return {
+    ...host,
+    // A copy, since each read of process.env itself is a slow native call.
+    env: { ...host.env },
+    probe: remembered(host.probe),
+    readHead: remembered(host.readHead),
+    realPath: remembered(realPath),
+  };
+}
+
+export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const values = new Map<string, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as Value;
+  };
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

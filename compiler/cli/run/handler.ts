@@ -1,0 +1,47 @@
+// What `axf run` does around a project's handler, which shares its process.
+
+import { CapabilityError, messageOf } from '../../../runtime/base/errors';
+import type { InvokeOptions } from '../../../runtime/call/invoke';
+import { CEILING_VARIABLE } from '../../../runtime/call/permissions';
+import { callHandler } from '../../../runtime/handlers/call-handler';
+import { divertStdout } from '../../../runtime/handlers/divert-stdout';
+
+export function handlerOptions(asJson: boolean): Pick<InvokeOptions, 'runHandler'> {
+  return {
+    runHandler:
+      ({ ceiling }) =>
+      (call, signal) => {
+        if (ceiling !== undefined) process.env[CEILING_VARIABLE] = ceiling;
+        if (asJson) divertStdout();
+        return new Promise((resolve, reject) => {
+          const fail = (reason: string): void =>
+            reject(
+              new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
+            );
+          process.on('uncaughtException', (error) => fail(`failed: ${messageOf(error)}`));
+          process.once('beforeExit', () => fail('returned a promise that never settled'));
+          if (asJson) {
+            // Exiting would leave stdout without its one document.
+            process.exit = (code) => {
+              fail(`called process.exit(${code ?? ''})`);
+              throw new Error('process.exit');
+            };
+          }
+          callHandler(call, signal).then(resolve, reject);
+        });
+      },
+  };
+}
+
+const exit = process.exit.bind(process);
+
+/** A handler may have left a timer or a socket open, or may still be running. */
+export async function exitAfterHandler(exitCode: number): Promise<never> {
+  await flush(process.stdout);
+  await flush(process.stderr);
+  return exit(exitCode);
+}
+
+function flush(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((done) => Object.getPrototypeOf(stream).write.call(stream, '', done));
+}

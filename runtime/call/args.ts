@@ -1,0 +1,40 @@
+import type { JsonObject } from '../base/api';
+import { CapabilityError } from '../base/errors';
+import { copyJson, isPlainObject } from '../base/json-value';
+import type { Capability, Entry } from '../catalog/capability';
+import { loadValidator, type PathCheck } from '../validation/validator';
+import { invalidArgs, unknownArgument } from './refuse-args';
+
+/** The caller's arguments over the defaults, with a mount's fixed values; checked as one whole. */
+export function resolveArgs(
+  { capability, validators }: Pick<Entry, 'capability' | 'validators'>,
+  given: unknown,
+  isConfined?: PathCheck,
+): JsonObject {
+  const args = { ...capability.defaults, ...callerArgs(capability, given), ...capability.fixed };
+  if (validators.args !== undefined) {
+    const inSchema = { ...args };
+    for (const { name, access } of capability.parameters) {
+      if (access === 'author') delete inSchema[name];
+    }
+    const errors = loadValidator(validators.args)(inSchema, isConfined);
+    if (errors.length > 0) throw invalidArgs(capability, errors);
+  }
+  return args;
+}
+
+function callerArgs(capability: Capability, given: unknown): JsonObject {
+  if (given === undefined) return {};
+  if (!isPlainObject(given)) {
+    throw new CapabilityError('invalid_args', 'the arguments must be an object');
+  }
+  const args: JsonObject = {};
+  for (const [name, value] of Object.entries(given)) {
+    if (value === undefined) continue;
+    const parameter = capability.parameters.find((candidate) => candidate.name === name);
+    const isOpen = parameter ? parameter.access === 'caller' : capability.takesUndeclared;
+    if (!isOpen || name === '__proto__') throw unknownArgument(capability, name);
+    args[name] = copyJson(value, name);
+  }
+  return args;
+}

@@ -1,0 +1,56 @@
+import type { ErrorObject } from 'ajv';
+import { CapabilityError } from '../base/errors';
+import { didYouMean } from '../base/suggest';
+import { joinWords, quoted } from '../base/text';
+import { type Capability, commandPath } from '../catalog/capability';
+import { explainErrors, sentence } from '../validation/explain';
+import { PATTERN_TIME_LIMIT_MS } from '../validation/validator';
+
+const MOST_VIOLATIONS_SHOWN = 10;
+
+export function describeViolations(errors: ErrorObject[] | 'slow', whole: string): string {
+  if (errors === 'slow') {
+    return `matching ${whole} to the schema's patterns took over ${PATTERN_TIME_LIMIT_MS} ms`;
+  }
+  const sentences = [...new Set(explainErrors(errors).map((one) => sentence(one, whole)))];
+  const hidden = sentences.splice(MOST_VIOLATIONS_SHOWN).length;
+  return sentences.join('; ') + (hidden ? `; and ${hidden} more` : '');
+}
+
+export function invalidArgs(
+  capability: Capability,
+  errors: ErrorObject[] | 'slow',
+): CapabilityError {
+  const escapes =
+    errors !== 'slow' && errors.some((error) => error.params.format === 'workspace-path');
+  return new CapabilityError(
+    escapes ? 'unsafe_argument' : 'invalid_args',
+    describeViolations(errors, 'the arguments'),
+    `see \`axf run ${commandPath(capability)} --help\``,
+  );
+}
+
+/** `spell` writes a name as this caller would, and `known` adds names that are not arguments. */
+export function unknownArgument(
+  capability: Capability,
+  name: string,
+  spell: (name: string) => string = (same) => same,
+  known: string[] = [],
+): CapabilityError {
+  const { id, parameters, origin } = capability;
+  const closed = parameters.find(
+    (one) => one.access !== 'caller' && spell(one.name) === spell(name),
+  );
+  if (closed) {
+    const setter = origin.mount ?? origin.manifest;
+    const message = `callers cannot set ${quoted(spell(name))}: ${setter} decides it`;
+    return new CapabilityError('invalid_args', message);
+  }
+  const names = parameters.filter((one) => one.access === 'caller').map((one) => spell(one.name));
+  const takes = names.length ? joinWords(names.map(quoted), 'and') : 'no arguments';
+  return new CapabilityError(
+    'invalid_args',
+    `${quoted(id)} has no argument ${quoted(spell(name))}`,
+    didYouMean(spell(name), [...names, ...known]) ?? `it takes ${takes}`,
+  );
+}

@@ -1,0 +1,30 @@
+import { lstatSync, readlinkSync } from 'node:fs';
+import { dirname, join, parse, resolve, sep } from 'node:path';
+import { isWithin } from '../base/host';
+
+const MOST_LINKS = 40;
+
+/** Whether `path`, as a process in `cwd` would open it, lies in `root`. It need not exist yet. */
+export function leadsInto(root: string, cwd: string, path: string): boolean {
+  try {
+    return isWithin(follow(cwd, root), follow(follow(cwd, cwd), path));
+  } catch {
+    return false;
+  }
+}
+
+/** realpath refuses a path that is yet to be made, and `link/..` is not what it looks like. */
+function follow(from: string, path: string, budget = { links: MOST_LINKS }): string {
+  // Windows, unlike POSIX, removes `..` before it looks at the disk.
+  const whole = sep === '/' ? path : resolve(from, path);
+  const { root } = parse(whole);
+  let current = root || from;
+  for (const part of whole.slice(root.length).split(sep)) {
+    current = join(current, part);
+    if (lstatSync(current, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      if (budget.links-- === 0) throw new Error('too many symbolic links');
+      current = follow(dirname(current), readlinkSync(current), budget);
+    }
+  }
+  return current;
+}

@@ -1,0 +1,165 @@
+import type { Json, JsonObject, SideEffects } from '../base/api';
+import { oneLine } from '../base/text';
+
+/** Raised whenever a generated file changes shape; a catalog of another version is rebuilt. */
+export const FORMAT_VERSION = 1;
+
+export const SCOPES = ['global', 'workspace', 'toolspace'] as const;
+export const SIDE_EFFECTS = ['none', 'read', 'write', 'destructive', 'unknown'] as const;
+export const LIFECYCLE_STATES = ['draft', 'reviewed', 'active', 'deprecated'] as const;
+export const POLICIES = [
+  'require_workspace_binding',
+  'require_confirmation',
+  'require_read_only',
+] as const;
+
+export type Scope = (typeof SCOPES)[number];
+export type LifecycleState = (typeof LIFECYCLE_STATES)[number];
+export type Policy = (typeof POLICIES)[number];
+export type JsonType = 'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object' | 'null';
+
+export interface TargetFile {
+  path: string;
+  relativeTo?: 'workspace' | 'framework' | 'pack';
+  fromEnv?: string;
+  fallbackRoot?: string;
+  fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+}
+
+/** The build has checked which keys go together. */
+export interface ExecutionTarget {
+  command?: string;
+  target?: TargetFile;
+  launcher?: { command: string; args?: string[] };
+  args?: (string | { arg: string })[];
+  cwd?: string | { path: string; relativeTo?: 'workspace' | 'process' };
+  env?: Record<string, string>;
+  passEnv?: string[];
+  handler?: string;
+  module?: string;
+}
+
+export interface FlagDelivery {
+  as: 'flag';
+  flag: string;
+  style: 'separate' | 'joined' | 'pairs';
+  falseFlag?: string;
+  allowDash?: true;
+}
+
+export interface PositionDelivery {
+  as: 'position';
+  position: number;
+  afterDoubleDash?: true;
+  allowDash?: true;
+}
+
+/** How one argument reaches the child. */
+export type Delivery =
+  | FlagDelivery
+  | PositionDelivery
+  | { as: 'rest' }
+  | { as: 'env'; variable: string }
+  | { as: 'stdin' };
+
+/** What a command line needs to know about a schema to turn text into a value. */
+export interface Shape {
+  types: JsonType[];
+  /** Any string is valid, so text is never read as another type. */
+  freeText?: true;
+  choices?: Json[];
+  items?: Shape;
+}
+
+export interface Parameter {
+  name: string;
+  /** `fixed`: in the source's schema but closed by a mount. `author`: named by the target only. */
+  access: 'caller' | 'fixed' | 'author';
+  shape: Shape;
+  delivery: Delivery;
+}
+
+export interface Origin {
+  manifest: string;
+  mount?: string;
+  /** The ID that a mounted capability was flattened from. */
+  source?: string;
+  /** The folder of the pack that declares it, as a source name. */
+  pack?: string;
+  defaults: Record<string, 'schema' | 'manifest' | 'mount'>;
+  policies: Partial<Record<Policy, ('manifest' | 'mount' | 'toolspace' | 'sideEffects')[]>>;
+}
+
+export interface Capability {
+  id: string;
+  scope: Scope;
+  toolspace?: string;
+  /** The dotted short path, or null when this capability did not get it. */
+  path: string | null;
+  /** The other IDs that want the same short path. */
+  rivals?: string[];
+  summary: string;
+  adapterType: 'cli' | 'internal';
+  executionTarget: ExecutionTarget;
+  sideEffects: SideEffects;
+  lifecycleState: LifecycleState;
+  /** What callers may pass, in 2020-12 with every reference under `$defs`. */
+  argsSchema: JsonObject;
+  parameters: Parameter[];
+  /** The shape of arguments that the schema allows without naming them; absent when it allows none. */
+  takesUndeclared?: Shape;
+  /** Paths to the `writeOnly` values inside the arguments; `*` stands for any key. */
+  secrets?: string[][];
+  defaults: JsonObject;
+  fixed: JsonObject;
+  policies: Policy[];
+  outputModes: ('text' | 'json')[];
+  outputSchema?: JsonObject;
+  successExitCodes: number[];
+  timeoutMs?: number;
+  provider?: string;
+  owner?: string;
+  recommendedFor: string[];
+  examples: string[];
+  deprecation?: { reason: string; replacedBy?: string };
+  importedFrom?: { runner: string; file: string; task: string };
+  origin: Origin;
+}
+
+export interface Catalog {
+  formatVersion: number;
+  capabilities: Record<string, Capability>;
+}
+
+/** Source name to fingerprint; null for a file that must not exist. */
+export type Fingerprints = Record<string, string | null>;
+
+/** All that one call needs. It is one file, so a call never mixes two builds. */
+export interface Entry {
+  capability: Capability;
+  sources: Fingerprints;
+  /** Ajv's standalone code, kept as text so that reading an entry runs nothing. */
+  validators: { args?: string; output?: string };
+}
+
+export function sideEffectsAbove(level: SideEffects, ceiling: SideEffects): boolean {
+  return SIDE_EFFECTS.indexOf(level) > SIDE_EFFECTS.indexOf(ceiling);
+}
+
+export function isReleased({ lifecycleState }: Pick<Capability, 'lifecycleState'>): boolean {
+  return lifecycleState === 'active' || lifecycleState === 'deprecated';
+}
+
+/** The words that name a capability on the command line. */
+export function commandPath({ id, path }: Pick<Capability, 'id' | 'path'>): string {
+  return path === null ? id : path.replaceAll('.', ' ');
+}
+
+/** The longest delay that setTimeout takes: a longer one fires at once. */
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+export function deprecationNotice({ id, deprecation }: Capability): string {
+  const reason = deprecation ? `: ${oneLine(deprecation.reason)}` : '';
+  const successor = deprecation?.replacedBy ? ` (use \`${deprecation.replacedBy}\`)` : '';
+  return `\`${id}\` is deprecated${reason}${successor}`;
+}

@@ -1,0 +1,35 @@
+import type { CallOptions } from '../base/api';
+import { CapabilityError } from '../base/errors';
+
+type Stop = (reason: CapabilityError) => void;
+
+const stopsBySignal = new WeakMap<AbortSignal, Set<Stop>>();
+
+export function aborted(): CapabilityError {
+  return new CapabilityError('aborted', 'the call was aborted');
+}
+
+export function interrupted(signal: NodeJS.Signals): CapabilityError {
+  return Object.assign(new CapabilityError('aborted', `stopped by ${signal}`), { signal });
+}
+
+function onAbort(this: AbortSignal): void {
+  for (const stop of stopsBySignal.get(this) ?? []) stop(aborted());
+}
+
+/** Calls `stop` on a timeout or an abort, until the returned function is called. */
+export function watchCancellation({ signal, timeoutMs }: CallOptions, stop: Stop): () => void {
+  const onTimeout = (): void =>
+    stop(new CapabilityError('timed_out', `stopped at the time limit of ${timeoutMs} ms`));
+  const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, timeoutMs);
+  // Calls that share a signal share one listener; Node warns about a leak at the eleventh.
+  const stops = signal && (stopsBySignal.get(signal) ?? new Set<Stop>());
+  if (signal && stops) {
+    stopsBySignal.set(signal, stops.add(stop));
+    signal.addEventListener('abort', onAbort);
+  }
+  return () => {
+    if (timer) clearTimeout(timer);
+    if (stops?.delete(stop) && stops.size === 0) signal?.removeEventListener('abort', onAbort);
+  };
+}

@@ -1,0 +1,47 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  assert,
+  built,
+  manifest,
+  manifests,
+  REPOSITORY,
+  start,
+  succeeded,
+  test,
+} from '../../support/rig';
+
+test('a code cache that is absent, cut short, damaged, foreign or unwritable changes no result', async () => {
+  const project = await built(manifests(manifest('workspace.a')));
+  cpSync(join(REPOSITORY, 'dist'), project.path('dist'), {
+    recursive: true,
+    filter: (path) => !/[\\/](cache|types)$/.test(path),
+  });
+  const run = async () => {
+    const { stdout, stderr } = await succeeded(
+      start(process.execPath, ['dist/axf.cjs', 'run', 'a'], { cwd: project.root }),
+    );
+    assert.deepEqual([stdout, stderr], ['[]\n', '']);
+  };
+  await run();
+  const name = `dist/cache/${readdirSync(project.path('dist/cache')).find((one) => one.includes('start.js'))}`;
+  const whole = readFileSync(project.path(name));
+  await run();
+  assert.ok(readFileSync(project.path(name)).equals(whole), 'a sound cache was not used');
+  const zeroed = (at) => Buffer.from(whole).fill(0, at, at + 4096);
+  const flipped = (at) => whole.map((byte, index) => (index === at ? byte ^ 1 : byte));
+  const places = [1, 3, 5, 7].map((eighths) => (whole.length * eighths) >> 3);
+  for (const damaged of [
+    whole.subarray(0, whole.length >> 1),
+    Buffer.alloc(0),
+    Buffer.alloc(5000, 'x'),
+    ...places.map(zeroed),
+    ...places.map(flipped),
+  ]) {
+    project.write({ [name]: damaged });
+    await run();
+    assert.ok(!readFileSync(project.path(name)).equals(damaged), 'it was not made again');
+  }
+  project.write({ 'dist/cache': null }).write({ 'dist/cache': 'not a folder' });
+  await run();
+});

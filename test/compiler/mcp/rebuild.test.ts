@@ -1,0 +1,50 @@
+import { CLIENTS, withServer } from '../../support/mcp';
+import { assert, built, manifest, manifests, Project, test, until } from '../../support/rig';
+
+for (const client of CLIENTS) {
+  test(`${client}: a stale entry is refused alone, and a rebuild is picked up and announced`, async () => {
+    const project = await built(manifests(manifest('workspace.a'), manifest('workspace.b')));
+    await withServer(project, { client }, async (session) => {
+      const { call, names } = session;
+      if (client === '2026-07-28') await session.client.listen({ toolsListChanged: true });
+      assert.deepEqual(await names(), ['a', 'b']);
+      project.write({
+        'manifests/workspace.a.json': '{ broken',
+        ...manifests(manifest('workspace.c')),
+      });
+      assert.deepEqual((await call('a')).outcome.error, (await project.json('run a')).error);
+      assert.equal((await call('a')).code, 'stale_catalog');
+      assert.equal((await call('b')).outcome.ok, true);
+
+      await project.write({ 'manifests/workspace.a.json': null }).build();
+      assert.equal((await call('c')).outcome.ok, true);
+      await until(() => session.changes > 0, 'the notice');
+      assert.deepEqual(await names(), ['b', 'c']);
+      await assert.rejects(call('a'), { code: -32602 });
+    });
+  });
+}
+
+test('the server starts without a catalog, and is direct up to 40 capabilities', async () => {
+  const forty = Array.from({ length: 40 }, (_, index) => manifest(`workspace.job${index}`));
+  const project = new Project(manifests(...forty));
+  await withServer(project, { client: '1.x' }, async ({ call, names }) => {
+    assert.equal((await names()).length, 5);
+    assert.match((await call('search', { query: 'job' })).text, /missing_catalog.*\n.*axf build/);
+    await project.build();
+    assert.equal((await names()).length, 40);
+
+    await project.write(manifests(manifest('workspace.more'))).build();
+    // The client still holds the direct list.
+    assert.equal((await call('job7')).outcome.ok, true);
+    assert.equal((await names()).length, 5);
+
+    project.write(manifests(manifest('workspace.unbuilt')));
+    assert.match((await call('run', { id: 'unbuilt' })).text, /changed since the last `axf build`/);
+    project.write({ 'generated/axf/workspace.job1.json': '{' });
+    assert.equal((await call('run', { id: 'job1' })).code, 'missing_catalog');
+    assert.equal((await call('run', { id: 'more' })).outcome.ok, true);
+    project.write({ 'generated/catalog.json': '{' });
+    assert.match((await call('run', { id: 'more' })).text, /catalog.json is damaged/);
+  });
+});
