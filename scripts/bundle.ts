@@ -1,10 +1,9 @@
-// Builds dist/: see "Start-up" in docs/architecture.md.
-import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, transformSync } from 'esbuild';
 import fastGlob from 'fast-glob';
+import { buildHash } from './bundle/build-hash';
 import { ENTRY_POINTS, MAIN, planChunks } from './bundle/chunks';
 import { eagerTableOf, linkChunks, tableOf } from './bundle/link';
 import { TRIM_LIBRARIES } from './bundle/trim-libraries';
@@ -77,7 +76,12 @@ async function bundle(): Promise<Map<string, string>> {
   const files = parts.map(async ([name, input]): Promise<[string, string]> => {
     const plugins = [linkChunks(root, name, plan), ...TRIM_LIBRARIES];
     const { outputFiles } = await build({ ...OPTIONS, ...input, plugins });
-    return [name, withBuiltinLookups(outputFiles?.[0]?.text as string)];
+    const code = withBuiltinLookups(outputFiles?.[0]?.text as string);
+    // A chunk cannot `import()`: see `load` in compiler/cli/bin.ts.
+    return [
+      name,
+      name in ENTRY_POINTS ? code : code.replaceAll('await import(', 'await require.importModule('),
+    ];
   });
   return new Map(await Promise.all(files));
 }
@@ -88,21 +92,13 @@ async function main(): Promise<void> {
   mkdirSync(dist, { recursive: true });
   await writeSchemas(root);
   const files = await bundle();
-  const hash = createHash('sha256')
-    .update(JSON.stringify([...files]))
-    .digest('hex');
+  const chunks = new Map([...files].filter(([name]) => !(name in ENTRY_POINTS)));
   for (const [name, code] of files) {
     if (name === 'axf.cjs') {
-      const bin = `#!/usr/bin/env node\n${code.replace('AXF_BUILD_HASH', hash.slice(0, 12))}`;
+      const bin = `#!/usr/bin/env node\n${code.replace('AXF_BUILD_HASH', buildHash(chunks))}`;
       writeFileSync(join(dist, name), bin, { mode: 0o755 });
-    } else if (name in ENTRY_POINTS) {
-      writeFileSync(join(dist, name), name === 'runtime.js' ? inShortLines(code) : code);
     } else {
-      // See `load` in compiler/cli/bin.ts.
-      writeFileSync(
-        join(dist, name),
-        code.replaceAll('await import(', 'await require.importModule('),
-      );
+      writeFileSync(join(dist, name), name === 'runtime.js' ? inShortLines(code) : code);
     }
   }
 }

@@ -1,7 +1,19 @@
 // How dist/ is split: see "Start-up" in docs/architecture.md.
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, built, manifest, manifests, REPOSITORY, succeeded, test } from './support/rig';
+import {
+  argsSchema,
+  assert,
+  built,
+  manifest,
+  manifests,
+  nodeScript,
+  once,
+  REPOSITORY,
+  start,
+  succeeded,
+  test,
+} from './support/rig';
 
 test('`axf run` loads one chunk, and reads only what lies behind its capability', async () => {
   const project = await built({
@@ -30,3 +42,47 @@ test('Ajv, fast-glob and the compiler are each in one file, and the runtime in t
   assert.deepEqual(holders('has two mount files'), ['core.js']);
   assert.deepEqual(holders('was not found on PATH'), ['runtime.js', 'start.js']);
 });
+
+const remover = (id, code, fields) =>
+  manifest(id, {
+    executionTarget: nodeScript(`fs.rmSync('dist', { recursive: true }); ${code}`),
+    ...fields,
+  });
+const secret = {
+  argsSchema: argsSchema({ token: { type: 'string', writeOnly: true } }),
+  argMap: { token: { env: 'TOKEN' } },
+};
+const mail = { outputSchema: { type: 'array', items: { format: 'email' }, uniqueItems: true } };
+const removers = once(() =>
+  built(
+    manifests(
+      remover('workspace.secret', 'process.exit(3)', secret),
+      remover('workspace.lost', 'process.exit(127)'),
+      remover('workspace.good', 'console.log(JSON.stringify(["a@example.com"]))', mail),
+      remover('workspace.bad', 'console.log(JSON.stringify(["a"]))', mail),
+    ),
+  ),
+);
+
+for (const [line, exitCode, errorCode] of [
+  ['secret --token s3cr3t-value', 3],
+  ['--json secret --token s3cr3t-value', 3, 'command_failed'],
+  ['lost', 127],
+  ['--json good', 0],
+  ['--json bad', 125, 'invalid_output'],
+]) {
+  test(`\`axf run ${line}\` reports on a command that deletes axf, as \`npm ci\` does`, async () => {
+    const project = await removers();
+    const filter = (path) => !/[\\/](cache|types)$/.test(path);
+    cpSync(join(REPOSITORY, 'dist'), project.path('dist'), { recursive: true, filter });
+    const { code, stdout, stderr } = await start(
+      process.execPath,
+      ['dist/axf.cjs', 'run', ...line.split(' ')],
+      { cwd: project.root },
+    );
+    assert.deepEqual(
+      [code, stderr, (stdout && JSON.parse(stdout).error?.code) || undefined],
+      [exitCode, '', errorCode],
+    );
+  });
+}

@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { probe, projectFile, readText } from '../../runtime/base/disk';
 import { didYouMean } from '../../runtime/base/suggest';
-import { handlerModule } from '../../runtime/handlers/start-module';
+import { nameInProject, targetOf } from '../../runtime/catalog/target';
 import type { Collector } from '../diagnostics/collector';
 import type { CompileCache } from './cache';
 import type { Resolution } from './resolve/catalog';
@@ -19,20 +18,15 @@ export function checkFiles(
   const modules = new Set<string>();
   const pathOf = (name: string): string => projectFile(projectRoot, name);
   for (const capability of Object.values(catalog.capabilities)) {
-    const {
-      id,
-      origin,
-      executionTarget: { target, module, handler },
-    } = capability;
+    const { id, origin } = capability;
+    const target = targetOf(capability);
     const definition = members.get(id)?.definition;
     if (!definition?.isTargetSound || origin.mount) continue;
     const { at } = definition.declaration;
 
-    if (target && target.fromEnv === undefined && target.relativeTo !== 'framework') {
-      const name = posix.join(
-        target.relativeTo === 'pack' ? (origin.pack ?? '.') : '.',
-        target.path,
-      );
+    const file = target.kind === 'process' && target.file?.fromEnv === undefined && target.file;
+    const name = file && nameInProject(file);
+    if (name) {
       // Windows adds the extension of a program itself.
       if (
         ['', '.exe', '.cmd'].every((extension) => probe(pathOf(name + extension)) === 'missing')
@@ -44,27 +38,27 @@ export function checkFiles(
         );
       }
     }
-    if (module === undefined || handler === undefined) continue;
-    const name = handlerModule(capability);
-    modules.add(name);
-    const text = readText(pathOf(name));
+    if (target.kind !== 'module') continue;
+    const { file: module, exportName: handler } = target;
+    modules.add(module);
+    const text = readText(pathOf(module));
     if (text === undefined) {
       report.add(
         'missing-target',
         at('executionTarget', 'module'),
-        `the module ${name} does not exist`,
+        `the module ${module} does not exist`,
       );
       continue;
     }
     const { exportedFunctions } = require('./module-exports') as typeof import('./module-exports');
-    const names = cache.remember('exports', `${name}\0${text}`, () =>
-      exportedFunctions(pathOf(name)),
+    const names = cache.remember('exports', `${module}\0${text}`, () =>
+      exportedFunctions(pathOf(module)),
     );
     if (names && !names.includes(handler)) {
       report.add(
         'unknown-handler',
         at('executionTarget', 'handler'),
-        `${name} exports no function \`${handler}\``,
+        `${module} exports no function \`${handler}\``,
         {
           help: didYouMean(handler, names),
         },

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import { projectFile, readText } from '../../runtime/base/disk';
-import { CapabilityError } from '../../runtime/base/errors';
+import { CapabilityError, refusal } from '../../runtime/base/errors';
 import { fingerprint, plainText } from '../../runtime/base/fingerprint';
 import type { Entry, Fingerprints } from '../../runtime/catalog/capability';
 import { openEntry } from '../../runtime/catalog/entry';
@@ -11,14 +11,13 @@ import { entryFile, WORKSPACE_FILE, workspaceFingerprint } from '../../runtime/c
 import type { WorkspaceFile } from '../schemas/types';
 
 export function staleCatalog(file: string, change: string): CapabilityError {
-  return new CapabilityError(
-    'stale_catalog',
-    `${file} ${change} since the last \`axf build\``,
-    'run `axf build`',
-  );
+  return refusal('stale_catalog', `${file} ${change} since the last \`axf build\``, {
+    kind: 'stale',
+    file,
+  });
 }
 
-/** Unvalidated: the caller goes on to prove that these are the settings which the build validated. */
+/** The settings, not validated: `checkFresh` later shows that they are the ones which the build checked. */
 export function readWorkspace(projectRoot: string): WorkspaceFile {
   return parseWorkspace(readText(join(projectRoot, WORKSPACE_FILE)) ?? '{}');
 }

@@ -1,5 +1,6 @@
 import { toFailure } from '../../runtime/base/errors';
 import { own } from '../../runtime/base/json-value';
+import { COMMAND_LINE_HINTS } from '../catalog/call-syntax/hints';
 import { readOptions } from '../catalog/call-syntax/options';
 import { COMMANDS } from './command-table';
 import { printFailure } from './terminal';
@@ -21,7 +22,7 @@ export async function main([name = '', ...words]: string[]): Promise<number> {
       return help().printCommandHelp(name, COMMANDS);
     return await command.run({ options, operands, words, commands: COMMANDS });
   } catch (error) {
-    const failure = toFailure(error, null);
+    const failure = toFailure(error, null, COMMAND_LINE_HINTS);
     if (process.env.AXF_DEBUG && failure.error.code === 'system_error') throw error;
     const end = words.includes('--') ? words.indexOf('--') : words.length;
     const asJson =

@@ -15,10 +15,10 @@ import { WHOLE_GATE } from '../diagnostics/rules';
 import type { WorkspaceFile } from '../schemas/types';
 import { type Finding, finding } from './finding';
 
-export type Gate = NonNullable<WorkspaceFile['gate']>;
-export type Requirements = Omit<Gate, 'toolspaces' | 'waivers'>;
+export type GateSettings = NonNullable<WorkspaceFile['gate']>;
+export type Requirements = Omit<GateSettings, 'toolspaces' | 'waivers'>;
 
-export function requirementsOf(gate: Gate, toolspace: string | undefined): Requirements {
+export function requirementsOf(gate: GateSettings, toolspace: string | undefined): Requirements {
   return { ...gate, ...(toolspace && own(gate.toolspaces, toolspace)) };
 }
 
@@ -41,7 +41,7 @@ export function toolspacesOf({ catalog }: Resolution): Set<string> {
 /** What the catalog must meet whatever it was before. `floor` holds for every toolspace. */
 export function checkRequirements(
   head: Resolution,
-  gate: Gate,
+  gate: GateSettings,
   floor: LifecycleState | undefined,
   atGate: Locator,
 ): Finding[] {

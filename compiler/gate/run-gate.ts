@@ -9,14 +9,14 @@ import { compareCatalogs } from './compare/catalogs';
 import { compareGates } from './compare/gates';
 import { compareScripts } from './compare/scripts';
 import type { Finding } from './finding';
-import type { Gate } from './requirements';
+import type { GateSettings } from './requirements';
 import { checkRequirements, toolspacesOf } from './requirements';
 import { applyWaivers } from './waivers';
 
 export interface GateInput {
   projectRoot: string;
   sources: Sources;
-  /** Has no errors. */
+  /** The catalog that is being built. It has no errors. */
   head: Resolution;
   base?: Base;
   minLifecycle?: LifecycleState;
@@ -36,7 +36,7 @@ function compareWithBase(
   projectRoot: string,
   base: Base,
   head: Resolution,
-  gate: Gate,
+  gate: GateSettings,
   atGate: Locator,
 ): Finding[] {
   return [

@@ -5,9 +5,9 @@ import type { Locator } from '../diagnostics/place';
 import { RULES, WHOLE_GATE } from '../diagnostics/rules';
 import type { Base } from './base/read-base';
 import { type Finding, finding } from './finding';
-import type { Gate } from './requirements';
+import type { GateSettings } from './requirements';
 
-type Waiver = NonNullable<Gate['waivers']>[number];
+type Waiver = NonNullable<GateSettings['waivers']>[number];
 
 const keyFor = (rule: string, capability?: string): string => `${rule} ${capability}`;
 

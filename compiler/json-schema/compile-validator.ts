@@ -9,7 +9,7 @@ import { toRegExp } from '../../runtime/validation/validator';
 import { ANNOTATIONS, mapSubschemas, omit } from './walk';
 
 const FORMATS: Record<string, Format> = { ...formats, 'workspace-path': () => true };
-/** Ajv also evaluates what it generates. Only code this long might be more than V8 can take. */
+/** Ajv evaluates the code that it generates. That is skipped, except to learn whether V8 can take long code. */
 const WORTH_EVALUATING = 100_000;
 
 const ajv = new Ajv2020({

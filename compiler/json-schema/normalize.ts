@@ -6,7 +6,7 @@ import type { Collector } from '../diagnostics/collector';
 import { hasErrors } from '../diagnostics/diagnostic';
 import { below, type JsonPath, keyOf, type Locator, type Place } from '../diagnostics/place';
 import { dialectOf, keywordsThatCount, respellAs2020 } from './dialect';
-import { endlessDefinition, referenceResolver, type Target } from './references';
+import { endlessDefinition, type ReferenceTarget, referenceResolver } from './references';
 import { mapSubschemas, requiredOf, type Schema } from './walk';
 
 /**
@@ -32,10 +32,10 @@ export function normalizeSchema(
   }
   const reported = report.diagnostics.length;
   const resolveReference = referenceResolver(root);
-  const targets = new Map<string, Target>();
+  const targets = new Map<string, ReferenceTarget>();
   const namesByPath = new Map<string, string>();
 
-  const nameFor = (target: Target): string => {
+  const nameFor = (target: ReferenceTarget): string => {
     const key = target.path.join('\0');
     if (!namesByPath.has(key)) {
       const plain = `${target.path.at(-1) ?? 'root'}`.replace(/[^A-Za-z\d]+/g, '_');

@@ -3,7 +3,7 @@ import { isObject, own } from '../../runtime/base/json-value';
 import type { JsonPath } from '../diagnostics/place';
 import { definitionName, IN_PLACE, type Schema, subschemas } from './walk';
 
-export interface Target {
+export interface ReferenceTarget {
   schema: Schema;
   path: JsonPath;
 }
@@ -11,9 +11,11 @@ export interface Target {
 const ROOT_URI = 'axf://schema/root';
 
 /** Resolves `$ref` by pointer, `$id` or `$anchor`, inside one document and never beyond it. */
-export function referenceResolver(root: JsonObject): (from: JsonObject) => Target | undefined {
+export function referenceResolver(
+  root: JsonObject,
+): (from: JsonObject) => ReferenceTarget | undefined {
   const bases = new Map<JsonObject, string>();
-  const named = new Map<string, Target>([[ROOT_URI, { schema: root, path: [] }]]);
+  const named = new Map<string, ReferenceTarget>([[ROOT_URI, { schema: root, path: [] }]]);
   const absolute = (reference: string, base: string): [uri: string, fragment: string] => {
     const [address = '', fragment = ''] = reference.split('#');
     return [
@@ -44,7 +46,7 @@ export function referenceResolver(root: JsonObject): (from: JsonObject) => Targe
   };
 }
 
-function follow(from: Target, pointer: string): Target | undefined {
+function follow(from: ReferenceTarget, pointer: string): ReferenceTarget | undefined {
   let steps: string[];
   try {
     steps = decodeURIComponent(pointer).split('/').slice(1);

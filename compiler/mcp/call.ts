@@ -3,26 +3,19 @@ import type {
   InputRequiredResult,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Failure, Outcome } from '../../runtime/base/api';
-import { CapabilityError } from '../../runtime/base/errors';
+import type { Outcome } from '../../runtime/base/api';
+import { CapabilityError, toFailure } from '../../runtime/base/errors';
 import type { Host } from '../../runtime/base/host';
 import { isObject } from '../../runtime/base/json-value';
-import { failureOf, invoke } from '../../runtime/call/invoke';
-import { lowestCeiling } from '../../runtime/call/permissions';
-import { type Mask, maskValue, secretMask } from '../../runtime/call/secrets';
-import {
-  type Capability,
-  commandPath,
-  deprecationNotice,
-  sideEffectsAbove,
-} from '../../runtime/catalog/capability';
-import { shellLine } from '../catalog/call-syntax/shell-line';
+import type { CallContext } from '../../runtime/call/context';
+import { createContext } from '../../runtime/call/context';
+import { invoke } from '../../runtime/call/invoke';
+import { type Capability, sideEffectsAbove } from '../../runtime/catalog/capability';
 import { Confirmation } from './confirmation';
-import type { HandlerThread } from './handler-thread';
+import { AGENT_HINTS, hintsForCall, withArgumentList } from './hints';
 import type { Offer } from './offer';
 import { reportProgress } from './progress';
 import { resultOf } from './results';
-import { argumentList } from './signature';
 
 export type ToolResult = CallToolResult | InputRequiredResult;
 export type McpRequest = ServerContext['mcpReq'];
@@ -44,8 +37,10 @@ export async function callCapability(
 ): Promise<ToolResult> {
   const confirmation = new Confirmation(request);
   let capability = listed;
+  let warning: string | undefined;
+  let context: CallContext | undefined;
   let outcome: Outcome;
-  let thread: HandlerThread | undefined;
+  const progress = reportProgress(request, listed);
   try {
     const { entry, rest } = offer.open(listed);
     capability = entry.capability;
@@ -54,31 +49,31 @@ export async function callCapability(
       const message = `\`${rest}\` is passed on unchecked, so it cannot be given over MCP`;
       throw new CapabilityError('invalid_args', message);
     }
-    const progress = reportProgress(request, capability);
-    outcome = await invoke(entry, given, {
+    context = createContext(
       host,
+      [offer.fence.ceiling, readOnly ? 'read' : undefined],
+      request.signal,
+    );
+    outcome = await invoke(entry, given, context, {
       withoutTerminal: true,
-      signal: request.signal,
-      maxSideEffects: lowestCeiling([offer.fence.ceiling, readOnly ? 'read' : undefined]),
-      onStdout: progress?.onOutput,
-      onStderr: progress?.onOutput,
-      ask: canAsk ? async (call) => confirmation.isApproved(capability, call) : undefined,
-      runHandler: ({ ceiling }) => {
-        thread = new (handlerThread().HandlerThread)(ceiling);
-        return thread.run;
+      ask: canAsk ? async (call) => confirmation.isApproved(call) : undefined,
+      handlerRunner: (inThisCall) => new (handlerThread().HandlerThread)(inThisCall),
+      onEvent(event) {
+        // A secret split across lines or reads could not be masked, so such output is not quoted.
+        if (event.type === 'output' && context?.mask.isEmpty) progress?.onOutput(event.text);
+        if (event.type === 'warning') warning = event.message;
       },
-    }).finally(progress?.stop);
+      hints: hintsForCall(given, context.mask),
+    });
   } catch (error) {
-    outcome = failureOf(error, capability, given);
+    outcome = toFailure(error, capability.id, AGENT_HINTS);
+  } finally {
+    progress?.stop();
   }
-  if (confirmation.question) return confirmation.question;
-
-  const mask = capability.secrets && secretMask(capability.secrets, given);
-  const warning =
-    capability.lifecycleState === 'deprecated' ? deprecationNotice(capability) : undefined;
-  if (thread) outcome = { ...outcome, stderr: await thread.close() };
-  if (!outcome.ok) outcome = withAgentHint(outcome, capability, given, mask);
-  return resultOf(outcome, { warning, mask });
+  return (
+    confirmation.question ??
+    resultOf(withArgumentList(outcome, capability), { warning, mask: context?.mask })
+  );
 }
 
 function handlerThread(): typeof import('./handler-thread') {
@@ -89,25 +84,4 @@ function refuseWrites({ id, sideEffects }: Capability): void {
   if (!sideEffectsAbove(sideEffects, 'read')) return;
   const message = `\`${id}\` has side effects \`${sideEffects}\`, so it is not read-only`;
   throw new CapabilityError('policy_denied', message, 'call it through `run`');
-}
-
-/** The runtime's hints speak of flags and options that an agent does not have. */
-function withAgentHint(
-  failure: Failure,
-  capability: Capability,
-  given: unknown,
-  mask: Mask | undefined,
-): Failure {
-  let { code, hint } = failure.error;
-  if (code === 'invalid_args') {
-    const suggestion = hint?.startsWith('did you mean') ? `${hint} ` : '';
-    hint = suggestion + argumentList(capability);
-  } else if (code === 'confirmation_required') {
-    const args = JSON.stringify(mask ? maskValue(given, mask) : given);
-    const line = `${shellLine(['axf', 'run', ...(args === '{}' ? [] : ['--args', args])])} ${commandPath(capability)}`;
-    hint = `this client cannot ask for it; a person can run and approve it in a terminal${mask ? ', with each secret in place of ***' : ''}: ${line}`;
-  } else if (code === 'output_too_large') {
-    hint = 'ask for less';
-  }
-  return hint === undefined ? failure : { ...failure, error: { ...failure.error, hint } };
 }

@@ -3,7 +3,6 @@
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
 import { isObject } from '../../runtime/base/json-value';
 import type { PreparedCall } from '../../runtime/call/prepare';
-import type { Capability } from '../../runtime/catalog/capability';
 import { describeCall } from '../catalog/describe/call';
 import { shorten } from '../catalog/describe/shorten';
 import type { McpRequest } from './call';
@@ -27,9 +26,10 @@ export class Confirmation {
     this.#askedAbout = asked && asked.expires > Date.now() ? asked.subject : undefined;
   }
 
-  isApproved(capability: Capability, call: PreparedCall): boolean {
+  isApproved(call: PreparedCall): boolean {
     // All that decides what runs, so other arguments or a rebuilt manifest ask again.
-    const subject = JSON.stringify([capability, call.args, call.launch?.plan, call.ceiling]);
+    const plan = call.work.kind === 'process' && call.work.launch.plan;
+    const subject = JSON.stringify([call.entry.capability, call.args, plan, call.context.ceiling]);
     const answer = this.request.inputResponses?.confirm;
     if (subject === this.#askedAbout && isObject(answer))
       return (
@@ -39,21 +39,17 @@ export class Confirmation {
     const token = crypto.randomUUID();
     waiting.set(token, { subject, expires: Date.now() + PATIENCE_MS });
     if (waiting.size > MOST_WAITING) waiting.delete(waiting.keys().next().value as string);
-    this.question = questionAbout(capability, call, token);
+    this.question = questionAbout(call, token);
     return false;
   }
 }
 
-function questionAbout(
-  capability: Capability,
-  call: PreparedCall,
-  token: string,
-): InputRequiredResult {
-  const { id, sideEffects, summary } = capability;
+function questionAbout(call: PreparedCall, token: string): InputRequiredResult {
+  const { id, sideEffects, summary } = call.entry.capability;
   const message = [
     `Run ${id} (side effects: ${sideEffects})?`,
     shorten(summary, 300),
-    describeCall(capability, call),
+    describeCall(call),
   ].join('\n');
   // A form without a field is one that some clients accept unseen.
   const confirm = { type: 'boolean', title: 'Run it', default: false } as const;

@@ -1,6 +1,11 @@
 import type { SideEffects } from '../../runtime/base/api';
-import { CapabilityError } from '../../runtime/base/errors';
-import { type Capability, isReleased, sideEffectsAbove } from '../../runtime/catalog/capability';
+import { type CapabilityError, refusal } from '../../runtime/base/errors';
+import {
+  type Capability,
+  isReleased,
+  restArgument,
+  sideEffectsAbove,
+} from '../../runtime/catalog/capability';
 import { WORKSPACE_FILE } from '../../runtime/catalog/layout';
 import { callerSchema } from '../json-schema/args-schema';
 import { requiredOf } from '../json-schema/walk';
@@ -10,11 +15,6 @@ export interface Fence {
   /** Empty for the whole catalog. */
   toolspaces: readonly string[];
   ceiling: SideEffects | undefined;
-}
-
-export function restArgument({ parameters }: Capability): string | undefined {
-  return parameters.find(({ access, delivery }) => access === 'caller' && delivery.as === 'rest')
-    ?.name;
 }
 
 export function isInFence(capability: Capability, { toolspaces, ceiling }: Fence): boolean {
@@ -58,7 +58,8 @@ export function fencedStaleness(
 ): CapabilityError {
   const isOpen = toolspaces.length === 0 && ceiling === undefined;
   const ownFiles = [WORKSPACE_FILE, origin.mount ?? origin.manifest];
-  if (isOpen || ownFiles.some((file) => error.message.startsWith(`${file} `))) return error;
+  const { reason } = error;
+  if (isOpen || reason?.kind !== 'stale' || ownFiles.includes(reason.file)) return error;
   const message = `a source of \`${id}\` has changed since the last \`axf build\``;
-  return new CapabilityError(error.code, message, error.hint);
+  return refusal(error.code, message, reason);
 }

@@ -3,9 +3,9 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { SideEffects } from '../../runtime/base/api';
-import { CapabilityError, errorFrom, messageOf, toFailure } from '../../runtime/base/errors';
-import { CEILING_VARIABLE } from '../../runtime/call/permissions';
+import { CapabilityError, errorFrom, messageOf, toProblem } from '../../runtime/base/errors';
+import type { CallContext } from '../../runtime/call/context';
+import { passOn } from '../../runtime/call/context';
 import type { HandlerRunner } from '../../runtime/handlers/call-handler';
 import { MAX_OUTPUT_BYTES, outputTooLarge } from '../../runtime/process/capture';
 import { listProcesses } from '../../runtime/process/process-table';
@@ -22,23 +22,25 @@ let hasStrays = false;
  * Runs one call to a project's handler in a new thread. That can be stopped in a busy loop, ends
  * alone on `process.exit`, and imports the module and its imports as they are now.
  */
-export class HandlerThread {
+export class HandlerThread implements HandlerRunner {
   readonly #children = new Set<number>();
   #started: { worker: Worker; output: number; watch: NodeJS.Timeout } | undefined;
   #hasReturned = false;
 
-  constructor(private readonly ceiling: SideEffects | undefined) {}
+  constructor(private readonly context: CallContext) {}
 
-  readonly run: HandlerRunner = (call, signal) =>
+  readonly run: HandlerRunner['run'] = (call, signal) =>
     new Promise((resolve, reject) => {
       const fail = (reason: string): void =>
         reject(
           new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
         );
       const output = namelessFile();
+      const env = { ...process.env };
+      passOn(this.context, env);
       const worker = new Worker(join(__dirname, 'handler-worker.js'), {
         workerData: { call, output } satisfies ThreadData,
-        env: { ...process.env, ...(this.ceiling && { [CEILING_VARIABLE]: this.ceiling }) },
+        env,
         // Keeps the thread's streams from being piped into the server's.
         stdout: true,
         stderr: true,
@@ -49,9 +51,7 @@ export class HandlerThread {
       this.#started = { worker, output, watch };
       running.add(this);
 
-      signal.addEventListener('abort', () =>
-        worker.postMessage(toFailure(signal.reason, null).error),
-      );
+      signal.addEventListener('abort', () => worker.postMessage(toProblem(signal.reason)));
       worker.on('error', (error) => fail(`failed: ${messageOf(error)}`));
       worker.on('exit', (code) =>
         fail(`ended with code ${code} and no result: it called process.exit, or never settled`),
@@ -85,7 +85,7 @@ export class HandlerThread {
 
 /**
  * The processes of `execSync` and its kind, whose IDs no thread can report. They are the server's
- * children that lead no group, and whose they are is only certain once no handler is running.
+ * children that lead no group. They cannot be told apart, so they are left while any handler runs.
  */
 function strays(): number[] {
   if (!hasStrays || running.size > 0 || process.platform === 'win32') return [];

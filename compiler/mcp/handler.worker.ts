@@ -5,7 +5,7 @@ import { openSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Problem } from '../../runtime/base/api';
-import { errorFrom, toFailure } from '../../runtime/base/errors';
+import { errorFrom, toProblem } from '../../runtime/base/errors';
 import { callHandler, type HandlerCall } from '../../runtime/handlers/call-handler';
 import { divertStdout } from '../../runtime/handlers/divert-stdout';
 
@@ -53,5 +53,5 @@ port.unref();
 
 callHandler(call, controller.signal).then(
   (data) => send({ kind: 'data', data }),
-  (error) => send({ kind: 'problem', problem: toFailure(error, null).error }),
+  (error) => send({ kind: 'problem', problem: toProblem(error) }),
 );

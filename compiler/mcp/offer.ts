@@ -1,7 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CapabilityError } from '../../runtime/base/errors';
-import { type Capability, commandPath, type Entry } from '../../runtime/catalog/capability';
+import {
+  type Capability,
+  commandPath,
+  type Entry,
+  restArgument,
+} from '../../runtime/catalog/capability';
 import { CATALOG_FILE, outDirOf } from '../../runtime/catalog/layout';
 import { toolName } from '../build/resolve/tool-names';
 import { findByPath } from '../catalog/call-syntax/find-by-path';
@@ -10,7 +15,7 @@ import { findEntry } from '../catalog/find-entry';
 import { checkAllFresh, readCatalogAsBuilt } from '../catalog/read-catalog';
 import { readWorkspace } from '../catalog/read-entry';
 import type { Search } from '../catalog/search/search';
-import { agentView, type Fence, fencedStaleness, isInFence, restArgument } from './fence';
+import { agentView, type Fence, fencedStaleness, isInFence } from './fence';
 
 /** What one build of the catalog offers inside a fence. Nothing else reaches a tool. */
 export class Offer {
@@ -44,9 +49,8 @@ export class Offer {
     });
     const capability = found?.rest.length === 0 ? found.entry.capability : this.byToolName(name);
     if (capability) return capability;
-    const { code, message, hint = '' } = unknownCapability(words, this.capabilities);
-    const advice = hint.replace('`axf list`', '`search`');
-    throw new CapabilityError(code, message, advice + this.staleNote());
+    const { code, message, hint = '' } = unknownCapability(words, this.capabilities, '`search`');
+    throw new CapabilityError(code, message, hint + this.staleNote());
   }
 
   /** For an agent that misses what it has just declared. It names no file. */

@@ -12,10 +12,7 @@ export interface Progress {
 }
 
 /** Each second, sends the time so far and the latest line, to a client that asked for progress. */
-export function reportProgress(
-  request: McpRequest,
-  { id, secrets }: Capability,
-): Progress | undefined {
+export function reportProgress(request: McpRequest, { id }: Capability): Progress | undefined {
   const progressToken = request._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   const started = performance.now();
@@ -32,8 +29,7 @@ export function reportProgress(
   }, EVERY_MS);
   return {
     onOutput(text) {
-      // A secret split across lines or reads could not be masked, so such output is not quoted.
-      if (!secrets) latest = (latest + text).slice(-KEPT_CHARACTERS);
+      latest = (latest + text).slice(-KEPT_CHARACTERS);
     },
     stop: () => clearInterval(timer),
   };

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Outcome, Problem } from '../../runtime/base/api';
-import { type Mask, maskFailure, maskValue } from '../../runtime/call/secrets';
+import type { Mask } from '../../runtime/call/mask';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {
@@ -39,12 +39,16 @@ export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): Ca
 }
 
 function masked(outcome: Outcome, mask: Mask): Outcome {
-  if (!outcome.ok) return maskFailure(outcome, mask);
-  const data = maskValue(outcome.data, mask);
+  if (!outcome.ok || mask.isEmpty) return outcome;
+  const data = mask.value(outcome.data);
   // A secret that is itself JSON may have been parsed into parts, none of which is all of it.
   const text = typeof data === 'string' ? undefined : JSON.stringify(data);
-  const isSpelled = text !== undefined && mask(text) !== text;
-  return { ...outcome, data: isSpelled ? mask(text) : data, stderr: mask(outcome.stderr) };
+  const isSpelled = text !== undefined && mask.text(text) !== text;
+  return {
+    ...outcome,
+    data: isSpelled ? mask.text(text) : data,
+    stderr: mask.text(outcome.stderr),
+  };
 }
 
 function outputOf(outcome: Outcome): string {

@@ -4,6 +4,7 @@ import type { Host } from '../../runtime/base/host';
 import { hostOf } from '../catalog/find-project';
 import { callCapability, type ToolContext, type ToolResult } from './call';
 import { directTool } from './direct-tools';
+import { AGENT_HINTS } from './hints';
 import { catalogStamp, latestOffer, type Offer } from './offer';
 import { resultOf } from './results';
 import { callRouterTool, isRouterTool, routerTools } from './router-tools';
@@ -50,15 +51,15 @@ export class Toolbox {
     client: Pick<ToolContext, 'request' | 'canAsk'>,
   ): Promise<ToolResult> | undefined {
     const isRouter = (this.#mode ?? this.#currentMode()) === 'router';
-    const refusal = (error: unknown): ToolResult => resultOf(toFailure(error, null));
+    const refuse = (error: unknown): ToolResult => resultOf(toFailure(error, null, AGENT_HINTS));
     try {
       const context = { ...client, offer: this.#offer(), host: this.#host };
       if (isRouter)
-        return isRouterTool(name) ? callRouterTool(name, input, context).catch(refusal) : undefined;
+        return isRouterTool(name) ? callRouterTool(name, input, context).catch(refuse) : undefined;
       const capability = context.offer.byToolName(name);
       return capability && callCapability(capability, input, context);
     } catch (error) {
-      return Promise.resolve(refusal(error));
+      return Promise.resolve(refuse(error));
     }
   }
 

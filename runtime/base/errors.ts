@@ -1,5 +1,21 @@
 import type { ErrorCode, Failure, Problem } from './api';
 
+/** The facts behind a refusal whose remedy depends on who called. `path` names the capability. */
+export type Reason =
+  | { kind: 'unreleased'; path: string }
+  | { kind: 'above-ceiling' }
+  | { kind: 'unbound' }
+  | { kind: 'unconfirmed'; path: string }
+  | { kind: 'misfit'; path: string }
+  | { kind: 'unknown-argument'; intended: string | undefined; takes: string[] }
+  | { kind: 'output-too-large' }
+  | { kind: 'stale'; file: string };
+
+/** A front end's words for each remedy: its own flags, options or tools. */
+export type Hints = {
+  [Kind in Reason['kind']]: (reason: Extract<Reason, { kind: Kind }>) => string | undefined;
+};
+
 const BRAND: symbol = Symbol.for('axf.CapabilityError');
 
 /** A call that was refused or failed. */
@@ -7,6 +23,8 @@ export class CapabilityError extends Error {
   override readonly name: string = 'CapabilityError';
   readonly code: ErrorCode;
   readonly hint: string | undefined;
+  /** Inside axf only: a front end turns it into `hint`. */
+  declare readonly reason?: Reason;
   id: string | null = null;
   exitCode: number | null = null;
   signal: string | null = null;
@@ -25,33 +43,18 @@ export class CapabilityError extends Error {
     Object.defineProperty(this, BRAND, { value: true });
   }
 
-  // Each lazily loaded chunk carries its own copy of this class.
+  // The CLI and the wrappers that a handler imports each have their own copy of this class.
   static override [Symbol.hasInstance](value: unknown): value is CapabilityError {
     return typeof value === 'object' && value !== null && BRAND in value;
   }
 }
 
-export function errorFrom({ code, message, hint }: Problem): CapabilityError {
-  return new CapabilityError(code, message, hint);
+export function refusal(code: ErrorCode, message: string, reason: Reason): CapabilityError {
+  return Object.assign(new CapabilityError(code, message), { reason });
 }
 
-export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
-}
-
-export function toFailure(thrown: unknown, id: string | null): Failure {
-  const error =
-    thrown instanceof CapabilityError
-      ? thrown
-      : new CapabilityError('system_error', messageOf(thrown));
-  const { code, message, hint, exitCode, signal, stdout, stderr } = error;
-  const problem: Problem = hint === undefined ? { code, message } : { code, message, hint };
-  return { ok: false, id: id ?? error.id, error: problem, exitCode, signal, stdout, stderr };
-}
-
-export function toError(failure: Failure): CapabilityError {
-  const { id, exitCode, signal, stdout, stderr } = failure;
-  return Object.assign(errorFrom(failure.error), { id, exitCode, signal, stdout, stderr });
+export function usageError(message: string, hint?: string): CapabilityError {
+  return new CapabilityError('invalid_usage', message, hint);
 }
 
 export function ambiguousPath(path: string, ids: readonly string[]): CapabilityError {
@@ -62,13 +65,51 @@ export function ambiguousPath(path: string, ids: readonly string[]): CapabilityE
   );
 }
 
+export function errorFrom({ code, message, hint }: Problem): CapabilityError {
+  return new CapabilityError(code, message, hint);
+}
+
+export function asCapabilityError(thrown: unknown): CapabilityError {
+  return thrown instanceof CapabilityError
+    ? thrown
+    : new CapabilityError('system_error', messageOf(thrown));
+}
+
+/** An error as plain data, with its hint in a front end's words. */
+export function toProblem(
+  { code, message, hint, reason }: CapabilityError,
+  hints?: Hints,
+): Problem {
+  const worded = reason ? hints?.[reason.kind](reason as never) : hint;
+  return worded === undefined ? { code, message } : { code, message, hint: worded };
+}
+
+export function toFailure(thrown: unknown, id: string | null, hints: Hints): Failure {
+  const error = asCapabilityError(thrown);
+  const { exitCode, signal, stdout, stderr } = error;
+  return {
+    ok: false,
+    id: id ?? error.id,
+    error: toProblem(error, hints),
+    exitCode,
+    signal,
+    stdout,
+    stderr,
+  };
+}
+
+export function toError(failure: Failure): CapabilityError {
+  const { id, exitCode, signal, stdout, stderr } = failure;
+  return Object.assign(errorFrom(failure.error), { id, exitCode, signal, stdout, stderr });
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
 /** Why a file operation failed, without the path of this machine that Node adds. */
 export function systemCauseOf(thrown: unknown): string {
   const { code, errno = 0 } = thrown as NodeJS.ErrnoException;
   const words = process.getBuiltinModule('node:util').getSystemErrorMap().get(errno)?.[1];
   return words === undefined ? messageOf(thrown) : `${code}: ${words}`;
-}
-
-export function usageError(message: string, hint?: string): CapabilityError {
-  return new CapabilityError('invalid_usage', message, hint);
 }

@@ -9,7 +9,7 @@ const PRIME = 0x9e3779b97f4a7c55n;
 /**
  * A 64-bit change detector for text, blind to a BOM and to line ends: its bytes as one number,
  * modulo a prime. It is no defence against forgery. Loading node:crypto would take most of the
- * start-up budget of `axf run`, and a loop in cold JavaScript as much.
+ * start-up budget of `axf run`, and so would a loop over the bytes, before V8 has compiled it.
  */
 export function fingerprint(text: string): string {
   // The zeros spread a change in the last bytes over the whole result.

@@ -1,7 +1,7 @@
-import { distance } from 'fastest-levenshtein';
-
 /** The candidate that `typed` is most likely a slip for. */
 export function closest(typed: string, candidates: Iterable<string>): string | undefined {
+  // Loaded on use, since it sets up a large table and most calls have no slip to explain.
+  const { distance } = require('fastest-levenshtein') as typeof import('fastest-levenshtein');
   const wanted = typed.trim().toLowerCase();
   let best: string | undefined;
   let bestDistance = Math.min(4, Math.max(2, Math.floor(wanted.length / 3))) + 1;

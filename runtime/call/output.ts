@@ -1,34 +1,10 @@
-import type { Success } from '../base/api';
 import { CapabilityError } from '../base/errors';
 import { withoutStrings } from '../base/json-value';
 import type { Capability, Entry } from '../catalog/capability';
-import type { Exit } from '../process/start-process';
 import { loadValidator } from '../validation/validator';
 import { describeViolations } from './refuse-args';
 
-/** The result of a child that ran. A failure is thrown, carrying all that the child printed. */
-export function judgeExit(entry: Entry, exit: Exit, isCaptured: boolean): Success {
-  const { id, successExitCodes } = entry.capability;
-  const { exitCode, signal, stdout, stderr, stopped } = exit;
-  try {
-    if (stopped) throw stopped;
-    if (exitCode === null || !successExitCodes.includes(exitCode)) {
-      const ending = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
-      throw new CapabilityError('command_failed', `\`${id}\` ${ending}`);
-    }
-    const data = isCaptured ? checkOutput(entry, parseOutput(entry.capability, stdout)) : undefined;
-    return { ok: true, id, data, exitCode, stderr };
-  } catch (error) {
-    throw Object.assign(error as Error, {
-      exitCode,
-      signal: stopped?.signal ?? signal,
-      stdout,
-      stderr,
-    });
-  }
-}
-
-function parseOutput({ id, outputModes }: Capability, stdout: string): unknown {
+export function parseOutput({ id, outputModes }: Capability, stdout: string): unknown {
   const mayBeText = outputModes.includes('text');
   if (!outputModes.includes('json') || (mayBeText && !/^\s*[[{]/.test(stdout))) return stdout;
   let data: unknown;

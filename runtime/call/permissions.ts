@@ -1,5 +1,5 @@
 import type { SideEffects } from '../base/api';
-import { CapabilityError } from '../base/errors';
+import { CapabilityError, refusal } from '../base/errors';
 import {
   type Capability,
   commandPath,
@@ -26,7 +26,7 @@ export function lowestCeiling(levels: readonly unknown[]): SideEffects | undefin
       throw new CapabilityError(
         'policy_denied',
         `${JSON.stringify(given)} is not a side-effects level`,
-        `--max-side-effects and ${CEILING_VARIABLE} take ${SIDE_EFFECTS.join(', ')}`,
+        `a ceiling, such as the one in ${CEILING_VARIABLE}, is one of ${SIDE_EFFECTS.join(', ')}`,
       );
     }
     if (lowest === undefined || sideEffectsAbove(lowest, level)) lowest = level;
@@ -34,48 +34,22 @@ export function lowestCeiling(levels: readonly unknown[]): SideEffects | undefin
   return lowest;
 }
 
+/** Refuses what the lifecycle, the ceiling or a policy forbids. */
 export function checkPermitted(capability: Capability, grants: Grants): void {
   const { id, lifecycleState, sideEffects, policies } = capability;
   if (!isReleased(capability) && !grants.anyLifecycle) {
-    throw new CapabilityError(
-      'lifecycle_denied',
-      `\`${id}\` is ${lifecycleState === 'draft' ? 'a draft' : 'reviewed but not yet active'}`,
-      `try it with \`axf run --any-lifecycle ${commandPath(capability)}\`, or promote it`,
-    );
+    const state = lifecycleState === 'draft' ? 'a draft' : 'reviewed but not yet active';
+    throw refusal('lifecycle_denied', `\`${id}\` is ${state}`, {
+      kind: 'unreleased',
+      path: commandPath(capability),
+    });
   }
   if (grants.ceiling !== undefined && sideEffectsAbove(sideEffects, grants.ceiling)) {
-    throw new CapabilityError(
-      'policy_denied',
-      `\`${id}\` has side effects \`${sideEffects}\`, above the ceiling \`${grants.ceiling}\``,
-      `the ceiling comes from --max-side-effects or ${CEILING_VARIABLE}`,
-    );
+    const message = `\`${id}\` has side effects \`${sideEffects}\`, above the ceiling \`${grants.ceiling}\``;
+    throw refusal('policy_denied', message, { kind: 'above-ceiling' });
   }
   if (!grants.isBound && policies.includes('require_workspace_binding')) {
-    throw new CapabilityError(
-      'policy_denied',
-      `\`${id}\` has the policy require_workspace_binding, and no execution root is bound`,
-      'add axf.workspace.json to the project root, or pass --execution-root',
-    );
-  }
-}
-
-/** `ask` puts the question to a person; it is absent when there is nobody to ask. */
-export async function requireConfirmation(
-  capability: Capability,
-  ask: (() => Promise<boolean>) | undefined,
-): Promise<void> {
-  const { id, sideEffects } = capability;
-  if (!ask) {
-    throw new CapabilityError(
-      'confirmation_required',
-      `\`${id}\` needs confirmation (side effects: ${sideEffects})`,
-      `a person can approve it with \`axf run --yes ${commandPath(capability)}\`, and code with \`confirm: true\``,
-    );
-  }
-  if (!(await ask())) {
-    throw new CapabilityError(
-      'confirmation_declined',
-      `\`${id}\` was not approved, so nothing ran`,
-    );
+    const message = `\`${id}\` has the policy require_workspace_binding, and no execution root is bound`;
+    throw refusal('policy_denied', message, { kind: 'unbound' });
   }
 }

@@ -1,6 +1,7 @@
 import type { ErrorObject } from 'ajv';
-import { CapabilityError } from '../base/errors';
-import { didYouMean } from '../base/suggest';
+import type { Hints } from '../base/errors';
+import { CapabilityError, refusal } from '../base/errors';
+import { askIfMeant, closest } from '../base/suggest';
 import { joinWords, quoted } from '../base/text';
 import { type Capability, commandPath } from '../catalog/capability';
 import { explainErrors, sentence } from '../validation/explain';
@@ -23,10 +24,10 @@ export function invalidArgs(
 ): CapabilityError {
   const escapes =
     errors !== 'slow' && errors.some((error) => error.params.format === 'workspace-path');
-  return new CapabilityError(
+  return refusal(
     escapes ? 'unsafe_argument' : 'invalid_args',
     describeViolations(errors, 'the arguments'),
-    `see \`axf run ${commandPath(capability)} --help\``,
+    { kind: 'misfit', path: commandPath(capability) },
   );
 }
 
@@ -47,10 +48,13 @@ export function unknownArgument(
     return new CapabilityError('invalid_args', message);
   }
   const names = parameters.filter((one) => one.access === 'caller').map((one) => spell(one.name));
-  const takes = names.length ? joinWords(names.map(quoted), 'and') : 'no arguments';
-  return new CapabilityError(
-    'invalid_args',
-    `${quoted(id)} has no argument ${quoted(spell(name))}`,
-    didYouMean(spell(name), [...names, ...known]) ?? `it takes ${takes}`,
-  );
+  return refusal('invalid_args', `${quoted(id)} has no argument ${quoted(spell(name))}`, {
+    kind: 'unknown-argument',
+    intended: closest(spell(name), [...names, ...known]),
+    takes: names,
+  });
 }
+
+/** The name that was probably meant, or else all that there are. */
+export const offerArguments: Hints['unknown-argument'] = ({ intended, takes }) =>
+  askIfMeant(intended) ?? `it takes ${joinWords(takes.map(quoted), 'and') || 'no arguments'}`;

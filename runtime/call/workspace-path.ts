@@ -13,7 +13,7 @@ export function leadsInto(root: string, cwd: string, path: string): boolean {
   }
 }
 
-/** realpath refuses a path that is yet to be made, and `link/..` is not what it looks like. */
+/** Follows links part by part: realpath needs the file to exist, and `link/..` is the parent of the link's target. */
 function follow(from: string, path: string, budget = { links: MOST_LINKS }): string {
   // Windows, unlike POSIX, removes `..` before it looks at the disk.
   const whole = sep === '/' ? path : resolve(from, path);

@@ -163,3 +163,9 @@ export function deprecationNotice({ id, deprecation }: Capability): string {
   const successor = deprecation?.replacedBy ? ` (use \`${deprecation.replacedBy}\`)` : '';
   return `\`${id}\` is deprecated${reason}${successor}`;
 }
+
+/** The name of the argument that takes the words after `--`, if callers can give one. */
+export function restArgument({ parameters }: Capability): string | undefined {
+  return parameters.find(({ access, delivery }) => access === 'caller' && delivery.as === 'rest')
+    ?.name;
+}

@@ -11,11 +11,16 @@ export interface HandlerCall {
   executionRoot: string;
 }
 
-/** Runs a project's handler, here or somewhere else, and resolves to its data. */
-export type HandlerRunner = (call: HandlerCall, signal: AbortSignal) => Promise<unknown>;
+/** Runs one call to a project's handler, in this thread or somewhere else. */
+export interface HandlerRunner {
+  /** Resolves to the handler's data. */
+  run(call: HandlerCall, signal: AbortSignal): Promise<unknown>;
+  /** Ends what is left of the call, and resolves to what the handler printed. */
+  close?(): Promise<string>;
+}
 
 /** Imports the module and calls its export. The data is what JSON would carry, for every caller. */
-export const callHandler: HandlerRunner = async (call, signal) => {
+export async function callHandler(call: HandlerCall, signal: AbortSignal): Promise<unknown> {
   const { file, exportName, args, projectRoot, executionRoot } = call;
   const context: HandlerContext = { signal, projectRoot, executionRoot };
   let data: unknown;
@@ -40,4 +45,4 @@ export const callHandler: HandlerRunner = async (call, signal) => {
       `the handler \`${exportName}\` returned no JSON value: ${reason}`,
     );
   }
-};
+}

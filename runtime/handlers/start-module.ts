@@ -1,46 +1,45 @@
-import { posix } from 'node:path';
 import type { JsonObject } from '../base/api';
-import { errorFrom } from '../base/errors';
-import { locate } from '../base/host';
-import type { Capability } from '../catalog/capability';
+import { asCapabilityError, errorFrom } from '../base/errors';
+import { type Host, locate } from '../base/host';
+import type { ModuleTarget } from '../catalog/target';
 import { missingModule } from '../plan/launch-problems';
-import { watchCancellation } from '../process/cancel';
-import type { ProcessOptions } from '../process/start-process';
-import { callHandler, type HandlerRunner } from './call-handler';
+import { alreadyEnded, type Ending, endingOf, type Running } from '../process/running';
+import { callHandler, type HandlerCall, type HandlerRunner } from './call-handler';
 
-/** How long a cancelled handler may clean up before its call ends without it. */
+/** How long a stopped handler may clean up before its call ends without it. */
 const CLEAN_UP_MS = 250;
 
-/** The source name of a handler's module: under the pack that declares it, or the project. */
-export function handlerModule({
-  executionTarget,
-  origin,
-}: Pick<Capability, 'executionTarget' | 'origin'>): string {
-  return posix.join(origin.pack ?? '.', executionTarget.module as string);
-}
-
-export async function runProjectHandler(
-  capability: Capability,
+export function startModule(
+  target: ModuleTarget,
   args: JsonObject,
-  options: ProcessOptions,
-  runner: HandlerRunner = callHandler,
-): Promise<unknown> {
-  const { host } = options;
-  const file = locate(host, handlerModule(capability));
-  if (host.probe(file) === 'missing') {
-    throw errorFrom(missingModule(file));
-  }
-  const call = {
+  host: Host,
+  runner: HandlerRunner = { run: callHandler },
+): Running {
+  const file = locate(host, target.file);
+  if (host.probe(file) === 'missing')
+    return alreadyEnded({ failure: errorFrom(missingModule(file)) });
+  const call: HandlerCall = {
     file,
-    exportName: capability.executionTarget.handler as string,
+    exportName: target.exportName,
+    // Defaults are frozen, and shared by every call.
     args: structuredClone(args),
     projectRoot: host.projectRoot,
     executionRoot: host.executionRoot ?? host.cwd,
   };
-
   const controller = new AbortController();
-  const { signal } = controller;
-  const stopWatching = watchCancellation(options, (reason) => controller.abort(reason));
+  return {
+    stop: (reason) => controller.abort(reason),
+    ended: run(runner, call, controller.signal).then(async (ending) =>
+      endingOf({ ...ending, stderr: (await runner.close?.()) ?? '' }),
+    ),
+  };
+}
+
+async function run(
+  runner: HandlerRunner,
+  call: HandlerCall,
+  signal: AbortSignal,
+): Promise<Partial<Ending>> {
   let timer: NodeJS.Timeout | undefined;
   const abandoned = new Promise((resolve) => {
     signal.addEventListener('abort', () => {
@@ -48,13 +47,12 @@ export async function runProjectHandler(
     });
   });
   try {
-    const data = await Promise.race([runner(call, signal), abandoned]);
+    const data = await Promise.race([runner.run(call, signal), abandoned]);
     signal.throwIfAborted();
-    return data;
+    return { returned: { data } };
   } catch (error) {
-    throw signal.aborted ? signal.reason : error;
+    return { failure: asCapabilityError(signal.aborted ? signal.reason : error) };
   } finally {
-    stopWatching();
     clearTimeout(timer);
   }
 }

@@ -1,5 +1,5 @@
 import { type Environment, type Host, pathsOf } from '../base/host';
-import type { ExecutionTarget } from '../catalog/capability';
+import type { ProcessTarget } from '../catalog/target';
 
 /** What a process needs in order to start, and so inherits even under `passEnv`. */
 const POSIX_ESSENTIALS = ['PATH', 'TMPDIR', 'LANG', 'LC_*', 'TERM'];
@@ -40,7 +40,7 @@ export function overlay(host: Host, env: Environment, layer: Environment | undef
 
 /** Lowest first: inherited, the caller's, the manifest's, the arguments'. */
 export function childEnvironment(
-  target: ExecutionTarget,
+  target: Pick<ProcessTarget, 'env' | 'passEnv'>,
   host: Host,
   fromCaller?: Environment,
   fromArguments?: Environment,
@@ -65,7 +65,7 @@ export function childEnvironment(
 }
 
 function inheritanceFilter(
-  { passEnv }: ExecutionTarget,
+  { passEnv }: Pick<ProcessTarget, 'passEnv'>,
   { platform }: Host,
 ): ((name: string) => boolean) | undefined {
   if (!passEnv) return undefined;

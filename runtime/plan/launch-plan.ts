@@ -1,31 +1,29 @@
 import type { LaunchPlan, Problem } from '../base/api';
 import { type Environment, type Host, locate, pathsOf } from '../base/host';
-import type { Capability, ExecutionTarget, TargetFile } from '../catalog/capability';
+import type { ProcessTarget, Target } from '../catalog/target';
 import { planShim } from './batch-file';
 import { childEnvironment, variable } from './environment';
 import { missingCwd, missingTarget, notOnPath, unrunnable, unsetRoot } from './launch-problems';
 import { findOnPath, namesAFolder, runnableFile } from './lookup';
 
-type Planned = Pick<Capability, 'executionTarget' | 'origin'>;
-
 /** The one place that decides what starts, and where. What is missing is listed, not thrown. */
 export function planLaunch(
-  capability: Planned,
+  target: ProcessTarget,
   host: Host,
-  env: Environment = childEnvironment(capability.executionTarget, host),
+  env: Environment = childEnvironment(target, host),
 ): LaunchPlan {
-  const { command, target, launcher, args = [] } = capability.executionTarget;
+  const { command, file, args } = target;
   const found: Problem[] = [];
-  const requestedCommand = launcher?.command ?? command ?? (target as TargetFile).path;
+  const requestedCommand = command ?? file?.path ?? '';
   const plan: LaunchPlan = {
     command: requestedCommand,
-    argsPrefix: [...(launcher?.args ?? [])],
+    argsPrefix: [...target.launcherArgs],
     requestedCommand,
     resolvedCommand: null,
     commandSource: null,
     launchStrategy: 'direct',
-    ...planCwd(capability.executionTarget, host),
-    ...planTarget(capability, host, env),
+    ...planCwd(target, host),
+    ...planFile(target, host, env),
   };
   if (host.probe(plan.cwd) !== 'directory') found.push(missingCwd(plan, host));
 
@@ -35,16 +33,16 @@ export function planLaunch(
     if (!plan.resolvedCommand) found.push(unrunnable(path, plan, host));
   };
   const { targetPath } = plan;
-  if (target && targetPath === null) {
-    found.push(unsetRoot(target));
-  } else if (targetPath !== null && launcher) {
+  if (file && targetPath === null) {
+    found.push(unsetRoot(file));
+  } else if (targetPath !== null && command !== undefined) {
     plan.argsPrefix.push(targetPath);
     if (host.probe(targetPath) === 'missing') found.push(missingTarget(plan));
   } else if (targetPath !== null) {
     plan.command = targetPath;
     resolveFile(targetPath, 'target');
   }
-  if (launcher || !target) {
+  if (command !== undefined) {
     const { resolve, isAbsolute } = pathsOf(host);
     if (namesAFolder(requestedCommand, host)) {
       resolveFile(
@@ -68,12 +66,10 @@ export function planLaunch(
   return plan;
 }
 
-export function planCwd(
-  { cwd }: ExecutionTarget,
+function planCwd(
+  { cwd: { path, relativeTo } }: ProcessTarget,
   host: Host,
 ): Pick<LaunchPlan, 'cwd' | 'cwdSource'> {
-  const { path, relativeTo } =
-    typeof cwd === 'object' ? cwd : { path: cwd ?? '.', relativeTo: undefined };
   const { resolve, isAbsolute } = pathsOf(host);
   const root = relativeTo === 'process' ? null : host.executionRoot;
   const relativeSource = root === null ? 'process' : 'workspace';
@@ -83,37 +79,28 @@ export function planCwd(
   };
 }
 
-function planTarget(
-  { executionTarget: { target, passEnv }, origin }: Planned,
+/** The folder that a target's relative paths start from. */
+export function workingFolder(target: Target, host: Host): string {
+  return target.kind === 'process' ? planCwd(target, host).cwd : (host.executionRoot ?? host.cwd);
+}
+
+function planFile(
+  { file, passEnv }: ProcessTarget,
   host: Host,
   env: Environment,
 ): Pick<LaunchPlan, 'targetPath' | 'targetSource'> {
   const none = { targetPath: null, targetSource: null };
-  if (!target) return none;
-  const {
-    path,
-    fromEnv,
-    fallbackRoot,
-    relativeTo = 'workspace',
-    fallbackRelativeTo = 'workspace',
-  } = target;
+  if (!file) return none;
+  const { path, fromEnv, root } = file;
   const { resolve } = pathsOf(host);
-  const rootOf = (name: TargetFile['relativeTo']): string => {
-    if (name === 'framework') return host.frameworkRoot();
-    return name === 'pack' ? locate(host, origin.pack ?? '.') : host.projectRoot;
-  };
-  if (fromEnv === undefined) {
-    return {
-      targetPath: resolve(rootOf(relativeTo), path),
-      targetSource: `relative:${relativeTo}`,
-    };
-  }
   // axf reads this variable itself, so it counts even when `passEnv` keeps it from the child.
-  const home = variable(host, env, fromEnv) ?? (passEnv && variable(host, host.env, fromEnv));
+  const home =
+    fromEnv && (variable(host, env, fromEnv) ?? (passEnv && variable(host, host.env, fromEnv)));
   if (home) return { targetPath: resolve(host.cwd, home, path), targetSource: `env:${fromEnv}` };
-  if (fallbackRoot === undefined) return none;
+  if (!root) return none;
+  const base = root.base === undefined ? host.frameworkRoot() : locate(host, root.base);
   return {
-    targetPath: resolve(rootOf(fallbackRelativeTo), fallbackRoot, path),
-    targetSource: `fallback:${fallbackRelativeTo}`,
+    targetPath: resolve(base, root.folder, path),
+    targetSource: `${fromEnv === undefined ? 'relative' : 'fallback'}:${root.relativeTo}`,
   };
 }

@@ -1,8 +1,8 @@
 // The wording of every reason why a plan cannot start.
 import type { LaunchPlan, Problem } from '../base/api';
-import { type CapabilityError, errorFrom, messageOf } from '../base/errors';
+import { messageOf } from '../base/errors';
 import type { Host } from '../base/host';
-import type { TargetFile } from '../catalog/capability';
+import type { RootedFile } from '../catalog/target';
 import { readShebang } from './shebang';
 
 export function missingCwd({ cwd }: LaunchPlan, host: Host): Problem {
@@ -14,7 +14,7 @@ export function missingCwd({ cwd }: LaunchPlan, host: Host): Problem {
   };
 }
 
-export function unsetRoot({ path, fromEnv }: TargetFile): Problem {
+export function unsetRoot({ path, fromEnv }: RootedFile): Problem {
   return {
     code: 'target_not_found',
     message: `${fromEnv} is not set, so ${path} cannot be found`,
@@ -91,12 +91,6 @@ export function missingInterpreter(interpreter: string, file: string): Problem {
     message: `the interpreter ${interpreter}, named by the #! line of ${file}, was not found`,
     hint: 'install it, or give the target a `launcher`',
   };
-}
-
-/** Under `#!/usr/bin/env node` with CRLF the spawn succeeds, and it is env that fails. */
-export function failureOfEnv(file: string, host: Host): CapabilityError | undefined {
-  const problem = shebangProblem(file, host);
-  return problem && errorFrom(problem);
 }
 
 export function spawnProblem(error: unknown, file: string, host: Host): Problem {

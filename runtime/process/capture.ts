@@ -1,29 +1,31 @@
 import type { ChildProcess } from 'node:child_process';
-import type { CallOptions } from '../base/api';
-import { CapabilityError, messageOf } from '../base/errors';
+import { asCapabilityError, type CapabilityError, refusal } from '../base/errors';
+import type { StreamName } from './running';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const DRAIN_IDLE_MS = 100;
 const DRAIN_LIMIT_MS = 2000;
 
+export interface CaptureOptions {
+  maxOutputBytes?: number;
+  /** Gets the text as it comes. The child is stopped if this throws. */
+  onOutput(stream: StreamName, text: string): void;
+}
+
 export interface Capture {
-  stdout: string;
-  stderr: string;
   /** After the child has exited: reads what is left, though a grandchild may hold the pipes. */
-  drain(): Promise<void>;
+  finish(): Promise<Record<StreamName, string>>;
 }
 
 export function outputTooLarge(limit: number): CapabilityError {
-  return new CapabilityError(
-    'output_too_large',
-    `the output passed the limit of ${limit} bytes`,
-    'raise `maxOutputBytes` (--max-output-bytes), or run without --json, which captures nothing',
-  );
+  return refusal('output_too_large', `the output passed the limit of ${limit} bytes`, {
+    kind: 'output-too-large',
+  });
 }
 
 export function captureOutput(
   child: ChildProcess,
-  options: CallOptions,
+  options: CaptureOptions,
   stop: (reason: CapabilityError) => void,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
@@ -53,22 +55,19 @@ export function captureOutput(
       });
     });
 
-  const capture: Capture = { stdout: '', stderr: '', drain };
-  for (const [name, callback] of [
-    ['stdout', 'onStdout'],
-    ['stderr', 'onStderr'],
-  ] as const) {
+  const texts = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
     child[name]?.setEncoding('utf8').on('data', (text: string) => {
       if (bytes > limit) return;
       bytes += Buffer.byteLength(text);
       if (bytes > limit) return stop(outputTooLarge(limit));
-      capture[name] += text;
+      texts[name] += text;
       try {
-        options[callback]?.(text);
+        options.onOutput(name, text);
       } catch (error) {
-        stop(new CapabilityError('aborted', `${callback} threw: ${messageOf(error)}`));
+        stop(asCapabilityError(error));
       }
     });
   }
-  return capture;
+  return { finish: () => drain().then(() => texts) };
 }

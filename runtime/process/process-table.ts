@@ -11,8 +11,8 @@ export interface ProcessRow {
  * The live processes of a POSIX host; none when they cannot be listed. Zombies are left out: a
  * container may never reap them.
  */
-export function listProcesses(): ProcessRow[] {
-  const rows = process.platform === 'linux' ? rowsFromProc() : rowsFromPs();
+export function listProcesses(platform: NodeJS.Platform = process.platform): ProcessRow[] {
+  const rows = platform === 'linux' ? rowsFromProc() : rowsFromPs();
   return rows
     .filter(([, state]) => state !== undefined && !/^[ZX]/.test(state))
     .map(([pid, , parent, group]) => ({

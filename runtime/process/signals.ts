@@ -6,8 +6,8 @@ export interface Supervised {
   /** The process got `signal`. Resolves when the work has stopped. */
   interrupt(signal: NodeJS.Signals): Promise<void>;
   /** What to stop when the process is exiting, and nothing can be awaited. */
-  tree(): Tree;
-  /** The caller reports the interruption and picks the exit code, as `axf run` does. */
+  trees(): Tree[];
+  /** The caller reports a signal and picks the exit code, as `axf run` does. Otherwise this process dies of it. */
   reportsSignals: boolean;
 }
 
@@ -47,7 +47,7 @@ function stopListening(): void {
 }
 
 function onExit(): void {
-  stopTreesNow([...inFlight].map((work) => work.tree()));
+  stopTreesNow([...inFlight].flatMap((work) => work.trees()));
 }
 
 async function onSignal(signal: NodeJS.Signals): Promise<void> {

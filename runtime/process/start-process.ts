@@ -1,101 +1,99 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
-import type { CallOptions, LaunchPlan } from '../base/api';
-import { type CapabilityError, errorFrom } from '../base/errors';
-import type { Environment, Host } from '../base/host';
-import { failureOfEnv, spawnProblem } from '../plan/launch-problems';
-import { interrupted, watchCancellation } from './cancel';
-import { captureOutput } from './capture';
-import { isDying, pendingSignalsDelivered, supervise } from './signals';
-import { sendSignal, stopTree } from './stop-tree';
+import { errorFrom } from '../base/errors';
+import type { Host } from '../base/host';
+import type { Launch } from '../plan/launch';
+import { shebangProblem, spawnProblem } from '../plan/launch-problems';
+import { type Capture, type CaptureOptions, captureOutput } from './capture';
+import { ChildTree } from './child-tree';
+import { alreadyEnded, type Ending, endingOf, type Running } from './running';
+import { isDying, pendingSignalsDelivered } from './signals';
 import { spawnBatch } from './windows';
 
-export interface Launch {
-  plan: LaunchPlan;
-  argv: string[];
-  env: Environment;
-  stdin?: string;
-}
-
-export interface ProcessOptions extends CallOptions {
-  host: Host;
+/** How a child stands to this process and its terminal. */
+export interface ProcessOptions {
   /** The child gets this process's streams, and nothing is captured. */
   inheritStdio?: boolean;
-  /** A signal ends the call, not the process: see `Supervised`. */
+  /** A signal ends the call, not this process: see `Supervised`. */
   reportsSignals?: boolean;
   /** Keeps the child away from the terminal even when there is one. */
   withoutTerminal?: boolean;
 }
 
-export interface Exit {
-  exitCode: number | null;
-  signal: string | null;
-  stdout: string;
-  stderr: string;
-  /** Why axf ended it, or why it never really started. */
-  stopped?: CapabilityError;
-}
-
 /** What `env` exits with when it cannot find the program that a #! line names. */
 const NOT_FOUND = 127;
+/** While a signal is ending this process, no call starts and none settles. */
+const never = (): Promise<never> => new Promise(() => {});
 
-export async function runProcess(launch: Launch, options: ProcessOptions): Promise<Exit> {
-  if (isDying()) return new Promise(() => {});
-  const { reportsSignals = false, host } = options;
+export function startProcess(
+  launch: Launch,
+  host: Host,
+  options: ProcessOptions & CaptureOptions,
+): Running {
+  if (isDying()) return { stop() {}, ended: never() };
   const file = launch.plan.resolvedCommand as string;
+  const notStarted = (error: unknown): Partial<Ending> => ({
+    failure: errorFrom(spawnProblem(error, file, host)),
+  });
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
   const hasTerminal =
     !options.withoutTerminal && [0, 1, 2].some(process.getBuiltinModule('node:tty').isatty);
   const detached = !hasTerminal && process.platform !== 'win32';
-  let child: ChildProcess;
-  let stopped: CapabilityError | undefined;
-  let stopping: Promise<void> | undefined;
-  let wasRelayed = false;
-
-  const stop = (
-    reason: CapabilityError,
-    first: NodeJS.Signals | null = 'SIGTERM',
-  ): Promise<void> => {
-    stopped ??= reason;
-    stopping ??= stopTree({ child, detached }, first);
-    return stopping;
-  };
-  const interrupt = async (signal: NodeJS.Signals): Promise<void> => {
-    if (signal !== 'SIGINT' && signal !== 'SIGQUIT') return stop(interrupted(signal));
-    // A terminal sends these keys to an attached child itself.
-    if (!reportsSignals) return stop(interrupted(signal), detached ? signal : null);
-    wasRelayed = true;
-    if (detached && child.pid) sendSignal(-child.pid, signal);
-  };
-
-  // Listening starts first, so that no signal can fall between the spawn and the listener.
-  const release = supervise({ interrupt, tree: () => ({ child, detached }), reportsSignals });
-  let stopWatching: (() => void) | undefined;
+  let tree: ChildTree;
   try {
-    child = start(launch, options, detached);
-    const capture = options.inheritStdio ? undefined : captureOutput(child, options, stop);
-    stopWatching = watchCancellation(options, stop);
-    await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
-    stopWatching();
-    // Its children may still be cleaning up, and a shell's background jobs ignore SIGINT.
-    if (wasRelayed && detached) stopping ??= stopTree({ child, detached }, null);
-    await stopping;
-    child.stdin?.destroy();
-    await capture?.drain();
-    if (!reportsSignals) await pendingSignalsDelivered();
-    await stopping;
-    if (isDying()) return new Promise(() => {});
-    if (child.exitCode === NOT_FOUND) stopped ??= failureOfEnv(file, host);
-    const { stdout = '', stderr = '' } = capture ?? {};
-    return { exitCode: child.exitCode, signal: child.signalCode, stdout, stderr, stopped };
+    tree = new ChildTree(
+      () => spawnChild(launch, options, detached),
+      detached,
+      options.reportsSignals === true,
+    );
   } catch (error) {
-    throw errorFrom(spawnProblem(error, file, host));
+    return alreadyEnded(notStarted(error));
+  }
+  const { child } = tree;
+  const capture = options.inheritStdio
+    ? undefined
+    : captureOutput(child, options, (reason) => tree.stop(reason));
+  return {
+    stdout: child.stdout,
+    stderr: child.stderr,
+    stop(reason) {
+      if (child.exitCode === null && child.signalCode === null) tree.stop(reason);
+    },
+    ended: awaitEnd(tree, capture).then(
+      (ending) => withShebangFailure(ending, file, host),
+      (error) => endingOf(notStarted(error)),
+    ),
+  };
+}
+
+async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<Ending> {
+  const { child } = tree;
+  try {
+    await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
+    await tree.stopped();
+    child.stdin?.destroy();
+    const output = await capture?.finish();
+    if (!tree.reportsSignals) await pendingSignalsDelivered();
+    // Reading the rest of the output, or a late signal, may have begun a stop.
+    await tree.stopped();
+    if (isDying()) return never();
+    return endingOf({
+      ...output,
+      exitCode: child.exitCode,
+      signal: child.signalCode,
+      failure: tree.stopReason,
+    });
   } finally {
-    stopWatching?.();
-    release();
+    tree.release();
   }
 }
 
-function start(
+/** Under `#!/usr/bin/env node` with CRLF the spawn succeeds, and it is env that fails. */
+function withShebangFailure(ending: Ending, file: string, host: Host): Ending {
+  const problem = ending.exitCode === NOT_FOUND && !ending.failure && shebangProblem(file, host);
+  return problem ? { ...ending, failure: errorFrom(problem) } : ending;
+}
+
+function spawnChild(
   { plan, argv, env, stdin }: Launch,
   options: ProcessOptions,
   detached: boolean,

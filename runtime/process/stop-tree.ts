@@ -107,7 +107,7 @@ function treeMembers(
   return table.filter(({ pid }) => known.has(pid));
 }
 
-// Trees that stop at the same time share readings, or the work would grow with their square.
+// The last reading of the process table. Trees that stop together share it, or n trees would read n rows each.
 let latest: { from: number; table: ProcessRow[]; to: number; isOfThisTurn: boolean } | undefined;
 
 function readTable(): ProcessRow[] {

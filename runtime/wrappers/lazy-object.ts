@@ -26,7 +26,7 @@ const handler = Object.fromEntries(
   ]),
 );
 
-/** console.log looks past a proxy, and would show an empty object. */
+/** console.log reads a proxy's target directly, and would show an empty object. */
 const INSPECTABLE = Object.assign(Object.create(null), {
   [Symbol.for('nodejs.util.inspect.custom')](this: object): object {
     return { ...this };

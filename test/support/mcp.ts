@@ -81,9 +81,10 @@ export async function withServer(project, options, body) {
 }
 
 /** The server on bare pipes and the 2026-07-28 revision, for what a well-made client never sends. */
-export function rawServer(project, args = []) {
+export function rawServer(project, args = [], env = {}) {
   const running = start(process.execPath, [AXF, 'mcp', ...args], {
     cwd: project.root,
+    env,
     input: null,
   });
   const _meta = {

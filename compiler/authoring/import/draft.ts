@@ -47,7 +47,7 @@ export function draftOf(task: Task): Draft {
     executionTarget: { command, args, ...(cwd && { cwd }) },
     sideEffects: 'unknown',
     lifecycleState: 'draft',
-    // `unknown` implies it too, but this one outlasts the review.
+    // Unknown side effects need confirmation anyway; the policy keeps it once they are known.
     ...(confirms && { policies: ['require_confirmation'] }),
     ...(named.size > 0 && {
       argsSchema: {

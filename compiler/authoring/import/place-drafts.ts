@@ -86,7 +86,7 @@ function prefixOf(module: string): string {
   return shortPathOf(`${module}.`).slice(0, -1);
 }
 
-/** For each source, the largest module file of which it gave at least half. */
+/** For each task file, the largest module in which at least half of the entries came from it. */
 function homesBySource(project: ProjectEdit, modules: Home[]): Map<string, Home> {
   const homes = new Map<string, Home>();
   const byFile = grouped(importedCapabilities(project), ({ origin }) => origin.manifest);
@@ -112,7 +112,7 @@ function newModuleName(
     group === undefined
       ? [own, `${own}-tasks`]
       : [own, slug(posix.dirname(file)) || own, `${own}-package`];
-  // A package leaves the runners their names, whether or not the project uses them yet.
+  // A package's module is never named like a runner, which may need that name later.
   const isRunner = (name: string): boolean =>
     group !== undefined && READERS.some(({ runners }) => runners.includes(name));
   return `workspace.${firstFree(wanted, (name) => paths.canBeGroup(name) && !claimed.has(`workspace.${name}`) && !isRunner(name))}`;

@@ -1,5 +1,5 @@
 import { StructureKind, type Structures, VariableDeclarationKind } from 'ts-morph';
-import type { PathTree } from '../../../runtime/wrappers/create-wrappers';
+import type { PathTree } from '../../../runtime/wrappers/build';
 import type { Declared } from './declare-capability';
 import { isBranch, propertyName } from './path-tree';
 import { printFile } from './print';

@@ -2,6 +2,8 @@ import { StructureKind } from 'ts-morph';
 import type { JsonObject } from '../../../runtime/base/api';
 import { camelCase } from '../../../runtime/base/text';
 import { type Capability, isReleased } from '../../../runtime/catalog/capability';
+import type { Target } from '../../../runtime/catalog/target';
+import { targetOf } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
@@ -33,9 +35,10 @@ export async function declareCapability(
   member: Member,
   cache: CompileCache,
 ): Promise<Declared> {
-  const { id, adapterType, argsSchema, outputSchema, executionTarget, origin } = capability;
+  const { id, argsSchema, outputSchema, origin } = capability;
+  const target = targetOf(capability);
   const declared: Declared = { aliases: [] };
-  const hasHandler = executionTarget.module !== undefined && origin.source === undefined;
+  const hasHandler = target.kind === 'module' && origin.source === undefined;
   if (!isReleased(capability) && !hasHandler) return declared;
 
   const alias = async (schema: JsonObject, role: string): Promise<string> => {
@@ -44,10 +47,10 @@ export async function declareCapability(
       declared.aliases.push(printOne({ kind: StructureKind.TypeAlias, ...type }));
     return name;
   };
-  const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(capability);
+  const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(target, capability);
   if (isReleased(capability)) {
     const args = await alias(argsSchema, 'Args');
-    const type = `Wrapper<${args}, ${data}${adapterType === 'internal' ? ', null' : ''}>`;
+    const type = `Wrapper<${args}, ${data}${target.kind === 'process' ? '' : ', null'}>`;
     const docs = [hoverText(capability)];
     declared.byId = property(id, type, docs);
     if (capability.path !== null)
@@ -91,9 +94,9 @@ function hoverText({
   return lines.join('\n');
 }
 
-function plainDataType({ executionTarget: { handler, module }, outputModes }: Capability): string {
-  if (handler !== undefined)
-    return module === undefined ? (BUILT_INS[handler]?.returns as string) : 'unknown';
+function plainDataType(target: Target, { outputModes }: Capability): string {
+  if (target.kind === 'module') return 'unknown';
+  if (target.kind === 'built-in') return BUILT_INS[target.name]?.returns as string;
   if (!outputModes.includes('json')) return 'string';
   return outputModes.includes('text')
     ? 'string | unknown[] | { [key: string]: unknown }'

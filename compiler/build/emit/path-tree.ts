@@ -1,6 +1,6 @@
 import { camelCase } from '../../../runtime/base/text';
 import type { Capability } from '../../../runtime/catalog/capability';
-import type { PathTree } from '../../../runtime/wrappers/create-wrappers';
+import type { PathTree } from '../../../runtime/wrappers/build';
 import { shortPathOf } from '../resolve/paths';
 
 /** The object path of each wrapper. A path that nobody got is kept, to say who contends for it. */

@@ -1,7 +1,7 @@
 import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
 import { type Capability, FORMAT_VERSION } from '../../../runtime/catalog/capability';
 import { LOADER_FILE } from '../../../runtime/catalog/layout';
-import type { PathTree } from '../../../runtime/wrappers/create-wrappers';
+import type { PathTree } from '../../../runtime/wrappers/build';
 import { printFile } from './print';
 
 export const RUNTIME_PACKAGE = 'axf-compiler/runtime';

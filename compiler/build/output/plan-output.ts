@@ -23,7 +23,7 @@ export function planOutput(folder: string, files: OutputFiles): OutputChanges {
   const changes: OutputChanges = { missing: [], changed: [], obsolete: [], foreign: [] };
   const textOf = (name: string): string | undefined => readText(join(folder, name));
   const isMarked = (text = ''): boolean => OWN_MARK.test(plainText(text.slice(0, 100)));
-  // Damage can take a file's mark away. In a folder that axf has built into, its names stay its own.
+  // A damaged file may have lost the mark that axf writes, so after a first build the names count as axf's.
   const builtIds = textOf(PATHS_FILE);
   const isClaimed = builtIds !== undefined || textOf(LOADER_FILE) !== undefined;
 

@@ -46,8 +46,8 @@ export function assembleCapability(
     toolspace: toolspaceOf(id),
     ...claim,
     summary: manifest.summary?.trim() ?? '',
-    adapterType: definition.target.handler === undefined ? 'cli' : 'internal',
-    executionTarget: definition.target,
+    adapterType: definition.target.kind === 'process' ? 'cli' : 'internal',
+    executionTarget: definition.executionTarget,
     sideEffects: manifest.sideEffects ?? 'unknown',
     lifecycleState: manifest.lifecycleState ?? 'draft',
     ...callerSide,
@@ -99,7 +99,7 @@ function resolveCallerSide(
         : parameter;
     },
   );
-  checkConflicts(declaration, parameters, report);
+  checkConflicts(declaration, definition.target, parameters, report);
   const takesUndeclared = isLocked ? undefined : undeclaredShape(signature.schema);
   const hidden = parameters.filter(({ access }) => access === 'fixed').map(({ name }) => name);
   return {

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { kebabCase } from '../../../runtime/base/text';
-import { secretMask } from '../../../runtime/call/secrets';
+import { secretsIn } from '../../../runtime/call/mask';
 import type { Parameter } from '../../../runtime/catalog/capability';
 import { explainErrors, sentence } from '../../../runtime/validation/explain';
 import { loadValidator } from '../../../runtime/validation/validator';
@@ -75,8 +75,7 @@ export function checkValue(
   report: Collector,
   related?: Details['related'],
 ): boolean {
-  const spelled = JSON.stringify(value);
-  if (secretMask(signature.secrets, { [name]: value })(spelled) !== spelled) {
+  if (secretsIn(signature.secrets, { [name]: value }).some(Boolean)) {
     report.add(
       'secret-default',
       place,

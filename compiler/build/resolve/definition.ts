@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { messageOf } from '../../../runtime/base/errors';
 import type { ExecutionTarget } from '../../../runtime/catalog/capability';
+import type { Target } from '../../../runtime/catalog/target';
+import { targetOf } from '../../../runtime/catalog/target';
 import type { Collector } from '../../diagnostics/collector';
 import { below, type Locator } from '../../diagnostics/place';
 import { NO_ARGUMENTS, toArgsSchema } from '../../json-schema/args-schema';
@@ -17,7 +19,8 @@ import { resolveTarget } from './target';
 /** All that can be worked out about a capability from its own file. */
 export interface Definition {
   declaration: Declaration;
-  target: ExecutionTarget;
+  executionTarget: ExecutionTarget;
+  target: Target;
   isTargetSound: boolean;
   /** Absent when a reported error hides which arguments it takes. */
   signature?: Signature;
@@ -46,7 +49,8 @@ export function define(
     );
   }
   const reported = report.diagnostics.length;
-  const target = resolveTarget(declaration, report);
+  const executionTarget = resolveTarget(declaration, report);
+  const target = targetOf({ executionTarget, origin: declaration.source });
   const isTargetSound = report.diagnostics.length === reported;
   const signature = signatureOf(declaration, target, cache, report);
   const defaults = signature ? declaredDefaults(declaration, signature, report) : [];
@@ -54,7 +58,9 @@ export function define(
   const outputSchema =
     manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
   const output = outputSchema && compiled(outputSchema, atOutput, cache, report);
-  return hasId ? { declaration, target, isTargetSound, signature, defaults, output } : undefined;
+  return hasId
+    ? { declaration, executionTarget, target, isTargetSound, signature, defaults, output }
+    : undefined;
 }
 
 function checkIdentity(
@@ -80,7 +86,7 @@ function checkIdentity(
 
 function signatureOf(
   declaration: Declaration,
-  target: ExecutionTarget,
+  target: Target,
   cache: CompileCache,
   report: Collector,
 ): Signature | undefined {
@@ -96,7 +102,7 @@ function signatureOf(
 
   const parameters = resolveParameters(declaration, args.schema, target, report);
   const secrets = secretPaths(args.schema);
-  for (const { name, delivery } of target.handler === undefined ? parameters : []) {
+  for (const { name, delivery } of target.kind === 'process' ? parameters : []) {
     if (holdsSecret(secrets, name) && delivery.as !== 'env' && delivery.as !== 'stdin') {
       report.add(
         'secret-in-argv',

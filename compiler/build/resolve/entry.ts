@@ -16,7 +16,7 @@ interface Surroundings {
   report: Collector;
 }
 
-/** All that a call to one member needs. While its sources and path stay, it is the same object. */
+/** All that a call to one member needs. It is reused until its sources or its path change. */
 export function entryOf(
   member: Member,
   { claim, mounts, fingerprints, cache, report }: Surroundings,

@@ -1,11 +1,12 @@
 import { parse } from 'shell-quote';
 import type { JsonObject } from '../../../runtime/base/api';
-import { CapabilityError } from '../../../runtime/base/errors';
+import { CapabilityError, toProblem } from '../../../runtime/base/errors';
 import { resolveArgs } from '../../../runtime/call/args';
-import { secretMask } from '../../../runtime/call/secrets';
+import { secretsIn } from '../../../runtime/call/mask';
 import type { Entry } from '../../../runtime/catalog/capability';
 import { mapArgs } from '../../../runtime/plan/argv';
 import { findByPath } from '../../catalog/call-syntax/find-by-path';
+import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
 import { readOptions } from '../../catalog/call-syntax/options';
 import { readArguments } from '../../catalog/call-syntax/read-arguments';
 import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
@@ -53,16 +54,15 @@ export function checkExample(
   } catch (error) {
     if (!(error instanceof CapabilityError)) throw error;
     report.add('invalid-example', place, `this example would be refused: ${error.message}`, {
-      help: error.hint,
+      help: toProblem(error, COMMAND_LINE_HINTS).hint,
     });
   }
 }
 
 function spellsOutSecret({ capability }: Entry, args: JsonObject): boolean {
-  const literal = JSON.stringify(args, (_, value) =>
-    typeof value === 'string' && value.includes(EXPANSION) ? undefined : value,
+  return secretsIn(capability.secrets, args).some(
+    (secret) => secret !== '' && !secret.includes(EXPANSION),
   );
-  return secretMask(capability.secrets ?? [], JSON.parse(literal))(literal) !== literal;
 }
 
 /** The words of the first command on a shell line. */

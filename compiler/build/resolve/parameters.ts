@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
-import type { ExecutionTarget, Parameter, Shape } from '../../../runtime/catalog/capability';
+import type { Parameter, Shape } from '../../../runtime/catalog/capability';
+import type { ProcessTarget, Target } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
 import type { Collector } from '../../diagnostics/collector';
 import { below, keyOf, type Place } from '../../diagnostics/place';
@@ -15,12 +16,11 @@ import { claimsOf, deliveryOf } from './arg-map';
 export function resolveParameters(
   declaration: Declaration,
   schema: JsonObject,
-  target: ExecutionTarget,
+  target: Target,
   report: Collector,
 ): Parameter[] {
   const { argMap = {} } = declaration.manifest;
-  const builtIn =
-    target.module === undefined ? own(BUILT_INS, target.handler ?? '')?.parameters : undefined;
+  const builtIn = target.kind === 'built-in' ? own(BUILT_INS, target.name)?.parameters : undefined;
   const names = new Set([
     ...Object.keys(propertiesOf(schema)),
     ...Object.keys(argMap),
@@ -39,7 +39,7 @@ export function resolveParameters(
     const delivery = deliveryOf(name, shape, own(argMap, name), at, report);
     return { name, access: inSchema === undefined ? 'author' : 'caller', shape, delivery };
   });
-  checkPlacedArguments(declaration, target, parameters, report);
+  if (target.kind === 'process') checkPlacedArguments(declaration, target, parameters, report);
   return parameters;
 }
 
@@ -51,13 +51,13 @@ export function placeOfArgument({ manifest, at }: Declaration, name: string): Pl
 
 export function checkConflicts(
   declaration: Declaration,
+  target: Target,
   parameters: Parameter[],
   report: Collector,
 ): void {
-  const isHandler = declaration.manifest.executionTarget?.handler !== undefined;
   const owners = new Map<string, string>();
   for (const { name, delivery } of parameters) {
-    if (isHandler && delivery.as === 'flag') continue;
+    if (target.kind !== 'process' && delivery.as === 'flag') continue;
     for (const claim of claimsOf(delivery)) {
       const owner = owners.get(claim);
       if (owner === undefined) owners.set(claim, name);
@@ -73,7 +73,7 @@ export function checkConflicts(
 
 function checkPlacedArguments(
   { at }: Declaration,
-  { args = [] }: ExecutionTarget,
+  { args }: ProcessTarget,
   parameters: Parameter[],
   report: Collector,
 ): void {

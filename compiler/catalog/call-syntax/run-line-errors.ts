@@ -2,9 +2,9 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError } from '../../../runtime/base/errors';
 import { kebabCase, quoted } from '../../../runtime/base/text';
+import { Mask, secretsIn } from '../../../runtime/call/mask';
 import { unknownArgument } from '../../../runtime/call/refuse-args';
-import { secretMask } from '../../../runtime/call/secrets';
-import { type Capability, commandPath } from '../../../runtime/catalog/capability';
+import { type Capability, commandPath, restArgument } from '../../../runtime/catalog/capability';
 import { splitOption } from './options';
 import { RUN_OPTIONS } from './run-options';
 import { shellLine } from './shell-line';
@@ -21,7 +21,8 @@ export function unknownFlag(capability: Capability, flag: string): CapabilityErr
       error.message,
       `did you mean ${quoted(spell(sentAs.name))}?`,
     );
-  return takesRest(capability) && !error.hint?.startsWith('did you mean')
+  const isSlip = error.reason?.kind === 'unknown-argument' && error.reason.intended !== undefined;
+  return restArgument(capability) !== undefined && !isSlip
     ? new CapabilityError(error.code, error.message, restHint(capability))
     : error;
 }
@@ -32,9 +33,10 @@ export function unexpectedWord(capability: Capability, word: string): Capability
   const switchHint = /^(true|false)$/.test(word)
     ? 'a switch takes no value: write --name or --no-name'
     : undefined;
-  const hint = takesRest(capability)
-    ? restHint(capability)
-    : `see \`axf run ${commandPath(capability)} --help\``;
+  const hint =
+    restArgument(capability) !== undefined
+      ? restHint(capability)
+      : `see \`axf run ${commandPath(capability)} --help\``;
   return new CapabilityError(
     'invalid_args',
     `\`${capability.id}\` has no place for ${shown}`,
@@ -48,16 +50,13 @@ export function misplacedGrant(
   args: JsonObject,
   corrected: string[],
 ): CapabilityError {
-  const words = corrected.map(secretMask(capability.secrets ?? [], args));
+  const mask = new Mask().add(secretsIn(capability.secrets, args));
+  const words = corrected.map((word) => mask.text(word));
   return new CapabilityError(
     'invalid_args',
     `\`${splitOption(words[0] as string).flag}\` grants something, so it counts only before the path`,
     `axf run ${shellLine(words)}`,
   );
-}
-
-function takesRest({ parameters }: Capability): boolean {
-  return parameters.some(({ access, delivery }) => access === 'caller' && delivery.as === 'rest');
 }
 
 function restHint(capability: Capability): string {

@@ -5,9 +5,11 @@ import { type Capability, commandPath } from '../../../runtime/catalog/capabilit
 
 const MOST_SHOWN = 8;
 
+/** `listing` is how this caller can see every capability. */
 export function unknownCapability(
   words: readonly string[],
   all: readonly Capability[],
+  listing = '`axf list`',
 ): CapabilityError {
   const firstOption = words.findIndex((word) => word.startsWith('-'));
   const typed = firstOption === -1 ? words : words.slice(0, Math.max(1, firstOption));
@@ -39,6 +41,6 @@ export function unknownCapability(
   const nearby =
     known > 0 ? membersOf(known) : all.filter(({ id }) => id.endsWith(`.${dotted(1)}`));
   const shown = nearby.slice(0, MOST_SHOWN).map((one) => quoted(commandPath(one)));
-  const more = nearby.length > MOST_SHOWN ? ', and more in `axf list`' : '';
-  return refuse(known + 1, shown.length > 0 ? `try ${shown.join(', ')}${more}` : 'see `axf list`');
+  const more = nearby.length > MOST_SHOWN ? `, and more in ${listing}` : '';
+  return refuse(known + 1, shown.length > 0 ? `try ${shown.join(', ')}${more}` : `see ${listing}`);
 }

@@ -1,25 +1,29 @@
 import { printable } from '../../../runtime/base/text';
-import { describeLaunch, type PreparedCall } from '../../../runtime/call/prepare';
-import { maskValue, secretMask } from '../../../runtime/call/secrets';
-import type { Capability } from '../../../runtime/catalog/capability';
+import type { PreparedCall } from '../../../runtime/call/prepare';
+import { shownPlan } from '../../../runtime/call/show-plan';
+import { describeHandler } from '../../../runtime/catalog/target';
 import { shellLine } from '../call-syntax/shell-line';
 
 /** One line that shows a person all that they are asked to approve, without its secrets. */
-export function describeCall(capability: Capability, call: PreparedCall): string {
-  const plan = describeLaunch(capability, call);
+export function describeCall(call: PreparedCall): string {
+  const {
+    entry: { capability },
+    work,
+    args,
+    context,
+  } = call;
+  const plan = shownPlan(call);
   const isInArgv = (name: string): boolean =>
     plan !== null &&
     !capability.parameters.some(
       (one) => one.name === name && (one.delivery.as === 'env' || one.delivery.as === 'stdin'),
     );
-  const others = Object.entries(call.args).filter(([name]) => !isInArgv(name));
-  const masked = maskValue(
-    Object.fromEntries(others),
-    secretMask(capability.secrets ?? [], call.args),
-  );
-  const start = plan
-    ? shellLine([plan.command, ...plan.argv])
-    : `the handler ${capability.executionTarget.handler}`;
+  const others = Object.entries(args).filter(([name]) => !isInArgv(name));
+  const masked = context.mask.value(Object.fromEntries(others));
+  const start =
+    work.kind === 'process'
+      ? shellLine([work.launch.plan.command, ...(plan?.argv ?? [])])
+      : describeHandler(work);
   return printable(
     others.length > 0 ? `${start} with ${JSON.stringify(masked)}` : start,
   ).replaceAll('\n', '\\n');

@@ -51,7 +51,7 @@ function argumentText({ parameters, argsSchema }: Capability): string {
   return text;
 }
 
-/** Indexes only the query's terms, which scores as a whole index would for a part of the work. */
+/** Indexes only the query's terms. The scores are those of a whole index, which takes far longer. */
 function rank(documents: Document[], weights: Map<string, number>): number[] {
   if (weights.size === 0) return [];
   const index = new MiniSearch<Document>({

@@ -2,6 +2,7 @@ import type { LaunchPlan } from '../../../runtime/base/api';
 import { usageError } from '../../../runtime/base/errors';
 import { oneLine, printable } from '../../../runtime/base/text';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { targetOf } from '../../../runtime/catalog/target';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../../catalog/call-syntax/options';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
@@ -22,8 +23,8 @@ export const inspectCommand: Command = {
     const { entry, rest } = findEntry(project.projectRoot, operands);
     refuseOperands('inspect', rest);
     const { capability } = entry;
-    const launchPlan =
-      capability.adapterType === 'cli' ? planLaunch(capability, hostOf(project)) : undefined;
+    const target = targetOf(capability);
+    const launchPlan = target.kind === 'process' ? planLaunch(target, hostOf(project)) : undefined;
     if (options.has('json')) printJson({ ...capability, launchPlan });
     else print(describe(capability, launchPlan));
     return 0;

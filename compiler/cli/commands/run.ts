@@ -1,16 +1,21 @@
-import type { Failure, JsonObject, Outcome } from '../../../runtime/base/api';
-import { usageError } from '../../../runtime/base/errors';
-import { failureOf, type InvokeOptions, invoke } from '../../../runtime/call/invoke';
-import { lowestCeiling } from '../../../runtime/call/permissions';
-import { describeLaunch, prepareCall } from '../../../runtime/call/prepare';
+import type { Outcome } from '../../../runtime/base/api';
+import { toFailure, usageError } from '../../../runtime/base/errors';
+import { createContext } from '../../../runtime/call/context';
+import { invoke } from '../../../runtime/call/invoke';
+import type { InvokeOptions } from '../../../runtime/call/options';
 import type { Capability } from '../../../runtime/catalog/capability';
+import type { Target } from '../../../runtime/catalog/target';
+import { targetOf } from '../../../runtime/catalog/target';
+import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
 import { type Options, wholeNumber } from '../../catalog/call-syntax/options';
 import { readArguments } from '../../catalog/call-syntax/read-arguments';
 import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
 import { findEntry } from '../../catalog/find-entry';
-import { hostOf, type Project } from '../../catalog/find-project';
+import { hostOf } from '../../catalog/find-project';
 import { type Command, type Invocation, projectOf } from '../command';
-import { exitCodeOf, printDryRun, printOutcome } from '../run/results';
+import { dryRun } from '../run/dry-run';
+import { reportOutcome } from '../run/results';
+import { printError } from '../terminal';
 
 export const runCommand: Command = {
   usage: ['run [options] <path> [arguments]'],
@@ -31,30 +36,28 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
   const project = projectOf(options);
   const { entry, rest } = findEntry(project.projectRoot, operands);
   const { capability } = entry;
-  let args: JsonObject | undefined;
+  const target = targetOf(capability);
   let outcome: Outcome;
   try {
     const line = { before: words.slice(0, words.length - rest.length), after: rest };
-    args = readArguments(capability, line, options, () => input().readStandardInput());
+    const args = readArguments(capability, line, options, () => input().readStandardInput());
     if (options.has('help')) return help(capability);
     if (rest.some((word) => word.includes('\uFFFD'))) input().refuseUndecodedWords();
-    const invokeOptions = invokeOptionsOf(capability, project, options);
-    if (options.has('dry-run')) {
-      const plan = describeLaunch(capability, prepareCall(entry, args, invokeOptions));
-      return printDryRun(capability, plan, options.has('json'));
-    }
-    outcome = await invoke(entry, args, invokeOptions);
+    const context = createContext(hostOf(project), options.get('max-side-effects'));
+    const invokeOptions = invokeOptionsOf(capability, target, options);
+    if (options.has('dry-run'))
+      return dryRun(entry, args, context, invokeOptions, options.has('json'));
+    outcome = await invoke(entry, args, context, invokeOptions);
   } catch (error) {
     if (options.has('help')) return help(capability);
-    outcome = failureOf(error, capability, args);
+    outcome = toFailure(error, capability.id, COMMAND_LINE_HINTS);
   }
+  const exitCode = reportOutcome(outcome, target, options.has('json'));
+  return target.kind === 'module' ? handler().exitAfterHandler(exitCode) : exitCode;
+}
 
-  const childHasSpoken = outcome.ok
-    ? capability.adapterType === 'cli'
-    : isChildsOwnFailure(outcome);
-  if (options.has('json') || !childHasSpoken)
-    return printOutcome(capability, outcome, options.has('json'));
-  return outcome.ok ? 0 : exitCodeOf(outcome);
+function handler(): typeof import('../run/handler') {
+  return require('../run/handler');
 }
 
 function help(capability: Capability): number {
@@ -63,32 +66,23 @@ function help(capability: Capability): number {
   return printCapabilityHelp(capability);
 }
 
-function isChildsOwnFailure({ error, exitCode, signal }: Failure): boolean {
-  return (
-    error.code === 'command_failed' &&
-    (Boolean(exitCode) || signal === 'SIGINT' || signal === 'SIGPIPE')
-  );
-}
-
-function invokeOptionsOf(
-  capability: Capability,
-  project: Project,
-  options: Options,
-): InvokeOptions {
+function invokeOptionsOf(capability: Capability, target: Target, options: Options): InvokeOptions {
   const needsAnswer = capability.policies.includes('require_confirmation') && !options.has('yes');
   return {
-    host: hostOf(project),
     inheritStdio: !options.has('json'),
     reportsSignals: true,
     confirm: options.has('yes'),
     anyLifecycle: options.has('any-lifecycle'),
-    maxSideEffects: lowestCeiling(options.get('max-side-effects') ?? []),
     timeoutMs: wholeNumber(options, 'timeout'),
     maxOutputBytes: wholeNumber(options, 'max-output-bytes'),
-    ask: needsAnswer ? input().terminalAsker(capability) : undefined,
-    ...(capability.executionTarget.module !== undefined &&
-      (require('../run/handler') as typeof import('../run/handler')).handlerOptions(
-        options.has('json'),
-      )),
+    ask: needsAnswer ? input().terminalAsker() : undefined,
+    handlerRunner:
+      target.kind === 'module'
+        ? (context) => handler().runnerOf(context, options.has('json'))
+        : undefined,
+    onEvent(event) {
+      if (event.type === 'warning') printError(`warning: ${event.message}\n`);
+    },
+    hints: COMMAND_LINE_HINTS,
   };
 }

@@ -1,7 +1,8 @@
 import type { LaunchPlan, Problem } from '../../../runtime/base/api';
 import { type Environment, type Host, locate } from '../../../runtime/base/host';
 import { type Capability, isReleased } from '../../../runtime/catalog/capability';
-import { handlerModule } from '../../../runtime/handlers/start-module';
+import type { BuiltInTarget, ModuleTarget, ProcessTarget } from '../../../runtime/catalog/target';
+import { targetOf } from '../../../runtime/catalog/target';
 import { childEnvironment } from '../../../runtime/plan/environment';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import {
@@ -11,6 +12,7 @@ import {
 } from '../../../runtime/plan/launch-problems';
 import { findOnPath, namesAFolder } from '../../../runtime/plan/lookup';
 import { readShebang } from '../../../runtime/plan/shebang';
+import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
 import { remembered } from './examined-host';
 import { type Symptom, symptomOf } from './symptom';
 
@@ -30,7 +32,7 @@ type Resolved = Partial<LaunchPlan>;
 const UNBOUND: Problem = {
   code: 'policy_denied',
   message: 'no execution root is bound, which the policy require_workspace_binding needs',
-  hint: 'add axf.workspace.json to the project root, or pass --execution-root',
+  hint: COMMAND_LINE_HINTS.unbound({ kind: 'unbound' }),
 };
 
 export function checkCapabilities(
@@ -40,9 +42,10 @@ export function checkCapabilities(
   const resolveProcess = processResolver(host);
   const findings: Symptom[] = [];
   const checks = capabilities.map((capability) => {
-    const { id, adapterType, policies } = capability;
+    const { id, policies } = capability;
+    const target = targetOf(capability);
     const resolved =
-      adapterType === 'cli' ? resolveProcess(capability) : resolveHandler(capability, host);
+      target.kind === 'process' ? resolveProcess(target) : resolveHandler(target, host);
     const problems = [...(resolved.problems ?? [])];
     if (host.executionRoot === null && policies.includes('require_workspace_binding'))
       problems.push(UNBOUND);
@@ -56,16 +59,15 @@ export function checkCapabilities(
 }
 
 /** Capabilities mostly differ in their `args` alone, so they share environments and plans. */
-function processResolver(host: Host): (capability: Capability) => Resolved {
+function processResolver(host: Host): (target: ProcessTarget) => Resolved {
   const environmentOf = remembered((target) => childEnvironment(JSON.parse(target), host));
   const plans = new Map<string, Resolved>();
-  return (capability) => {
-    const { args: _, ...target } = capability.executionTarget;
-    const key = JSON.stringify([target, capability.origin.pack]);
+  return (target) => {
+    const key = JSON.stringify({ ...target, args: undefined });
     const known = plans.get(key);
     if (known) return known;
     const env = environmentOf(JSON.stringify({ env: target.env, passEnv: target.passEnv }));
-    const plan = planLaunch(capability, host, env);
+    const plan = planLaunch(target, host, env);
     const problem = plan.resolvedCommand && scriptProblem(plan.resolvedCommand, host, env);
     if (problem) plan.problems = [...(plan.problems ?? []), problem];
     plans.set(key, plan);
@@ -88,9 +90,9 @@ function scriptProblem(file: string, host: Host, env: Environment): Problem | un
   return shebangProblem(file, host) ?? (isMissing ? missingInterpreter(program, file) : undefined);
 }
 
-function resolveHandler(capability: Capability, host: Host): Resolved {
-  if (capability.executionTarget.module === undefined) return {};
-  const targetPath = locate(host, handlerModule(capability));
+function resolveHandler(target: ModuleTarget | BuiltInTarget, host: Host): Resolved {
+  if (target.kind === 'built-in') return {};
+  const targetPath = locate(host, target.file);
   const problems = host.probe(targetPath) === 'missing' ? [missingModule(targetPath)] : [];
   return { targetPath, targetSource: 'module', problems };
 }

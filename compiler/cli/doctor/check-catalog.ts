@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
-import { CapabilityError } from '../../../runtime/base/errors';
+import { CapabilityError, toProblem } from '../../../runtime/base/errors';
 import { fingerprint } from '../../../runtime/base/fingerprint';
 import {
   type Capability,
@@ -21,6 +21,7 @@ import {
   SOURCES_FILE,
   WRAPPERS_FILE,
 } from '../../../runtime/catalog/layout';
+import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
 import { checkAllFresh, readCatalogAsBuilt, type SourcesFile } from '../../catalog/read-catalog';
 import { readJson, readWorkspace } from '../../catalog/read-entry';
 import { type Symptom, symptomOf } from './symptom';
@@ -45,7 +46,7 @@ export function checkCatalog(projectRoot: string): CatalogCheck {
       return read();
     } catch (error) {
       if (!(error instanceof CapabilityError)) throw error;
-      findings.push(symptomOf(error, 'error', ids));
+      findings.push(symptomOf(toProblem(error, COMMAND_LINE_HINTS), 'error', ids));
       return undefined;
     }
   };

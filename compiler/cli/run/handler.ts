@@ -1,35 +1,34 @@
 // What `axf run` does around a project's handler, which shares its process.
 
 import { CapabilityError, messageOf } from '../../../runtime/base/errors';
-import type { InvokeOptions } from '../../../runtime/call/invoke';
-import { CEILING_VARIABLE } from '../../../runtime/call/permissions';
+import type { CallContext } from '../../../runtime/call/context';
+import { passOn } from '../../../runtime/call/context';
+import type { HandlerRunner } from '../../../runtime/handlers/call-handler';
 import { callHandler } from '../../../runtime/handlers/call-handler';
 import { divertStdout } from '../../../runtime/handlers/divert-stdout';
 
-export function handlerOptions(asJson: boolean): Pick<InvokeOptions, 'runHandler'> {
+export function runnerOf(context: CallContext, asJson: boolean): HandlerRunner {
   return {
-    runHandler:
-      ({ ceiling }) =>
-      (call, signal) => {
-        if (ceiling !== undefined) process.env[CEILING_VARIABLE] = ceiling;
-        if (asJson) divertStdout();
-        return new Promise((resolve, reject) => {
-          const fail = (reason: string): void =>
-            reject(
-              new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
-            );
-          process.on('uncaughtException', (error) => fail(`failed: ${messageOf(error)}`));
-          process.once('beforeExit', () => fail('returned a promise that never settled'));
-          if (asJson) {
-            // Exiting would leave stdout without its one document.
-            process.exit = (code) => {
-              fail(`called process.exit(${code ?? ''})`);
-              throw new Error('process.exit');
-            };
-          }
-          callHandler(call, signal).then(resolve, reject);
-        });
-      },
+    run(call, signal) {
+      passOn(context, process.env);
+      if (asJson) divertStdout();
+      return new Promise((resolve, reject) => {
+        const fail = (reason: string): void =>
+          reject(
+            new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
+          );
+        process.on('uncaughtException', (error) => fail(`failed: ${messageOf(error)}`));
+        process.once('beforeExit', () => fail('returned a promise that never settled'));
+        if (asJson) {
+          // Exiting would leave stdout without its one document.
+          process.exit = (code) => {
+            fail(`called process.exit(${code ?? ''})`);
+            throw new Error('process.exit');
+          };
+        }
+        callHandler(call, signal).then(resolve, reject);
+      });
+    },
   };
 }
 

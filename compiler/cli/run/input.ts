@@ -3,8 +3,7 @@ import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { CapabilityError } from '../../../runtime/base/errors';
 import { oneLine } from '../../../runtime/base/text';
-import type { InvokeOptions } from '../../../runtime/call/invoke';
-import type { Capability } from '../../../runtime/catalog/capability';
+import type { InvokeOptions } from '../../../runtime/call/options';
 import { describeCall } from '../../catalog/describe/call';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -30,15 +29,15 @@ function decode(bytes: Uint8Array, what: string): string {
 }
 
 /** Undefined without a terminal: piped input is never an answer. */
-export function terminalAsker(capability: Capability): InvokeOptions['ask'] {
+export function terminalAsker(): InvokeOptions['ask'] {
   if (!isatty(0) || !isatty(2)) return undefined;
   return (call) =>
     new Promise((resolve) => {
       // The terminal's own line editing stays on, so Ctrl-C works as it does anywhere.
       const lines = createInterface({ input: process.stdin, terminal: false });
-      const { id, summary, sideEffects } = capability;
+      const { id, summary, sideEffects } = call.entry.capability;
       process.stderr.write(
-        `${id}: ${oneLine(summary)}\n  ${describeCall(capability, call)}\nSide effects: ${sideEffects}. Run it? [y/N] `,
+        `${id}: ${oneLine(summary)}\n  ${describeCall(call)}\nSide effects: ${sideEffects}. Run it? [y/N] `,
       );
       const onEndOfInput = (): void => {
         // Ctrl-D leaves the cursor on the question's line.

@@ -1,9 +1,7 @@
-import type { CallPlan, ErrorCode, Failure, Outcome } from '../../../runtime/base/api';
-import { printable } from '../../../runtime/base/text';
-import type { Capability } from '../../../runtime/catalog/capability';
+import type { ErrorCode, Failure, Outcome } from '../../../runtime/base/api';
+import type { Target } from '../../../runtime/catalog/target';
 import { exitCodeAfter } from '../../../runtime/process/dying';
-import { shellLine } from '../../catalog/call-syntax/shell-line';
-import { print, printError, printFailure, printJson } from '../terminal';
+import { print, printFailure, printJson } from '../terminal';
 
 const REFUSED = 125;
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
@@ -20,35 +18,21 @@ export function exitCodeOf({ error: { code }, exitCode, signal }: Failure): numb
   return signal ? exitCodeAfter(signal as NodeJS.Signals) : exitCode || 1;
 }
 
-export async function printOutcome(
-  capability: Capability,
-  outcome: Outcome,
-  asJson: boolean,
-): Promise<number> {
-  if (!outcome.ok) printFailure(outcome, asJson);
-  else if (asJson) printJson(outcome);
+/** Prints what the child has not shown already, and returns the exit code. */
+export function reportOutcome(outcome: Outcome, { kind }: Target, asJson: boolean): number {
+  if (!outcome.ok) {
+    if (asJson || !isChildsOwnFailure(outcome)) printFailure(outcome, asJson);
+    return exitCodeOf(outcome);
+  }
+  if (asJson) printJson(outcome);
   else if (typeof outcome.data === 'string') print(`${outcome.data}\n`);
-  else if (outcome.data !== null) printJson(outcome.data);
-  const exitCode = outcome.ok ? 0 : exitCodeOf(outcome);
-  if (capability.executionTarget.module === undefined) return exitCode;
-  return (require('./handler') as typeof import('./handler')).exitAfterHandler(exitCode);
+  else if (kind !== 'process' && outcome.data !== null) printJson(outcome.data);
+  return 0;
 }
 
-export function printDryRun(
-  { id, executionTarget }: Capability,
-  plan: CallPlan | null,
-  asJson: boolean,
-): number {
-  const { argv, ...launchPlan } = plan ?? { argv: [] };
-  if (asJson) {
-    printJson({ ok: true, id, launchPlan: plan && launchPlan, argv });
-  } else if (plan) {
-    print(printable(`${shellLine([plan.command, ...argv])}\n  in ${plan.cwd}\n`));
-    for (const { message } of plan.problems ?? []) printError(`warning: ${printable(message)}\n`);
-  } else {
-    print(
-      printable(`the handler ${executionTarget.handler} of ${executionTarget.module ?? 'axf'}\n`),
-    );
-  }
-  return 0;
+function isChildsOwnFailure({ error, exitCode, signal }: Failure): boolean {
+  return (
+    error.code === 'command_failed' &&
+    (Boolean(exitCode) || signal === 'SIGINT' || signal === 'SIGPIPE')
+  );
 }

@@ -29,7 +29,7 @@ const DEPENDENCY_FILES = [
   'bun.lockb',
 ];
 
-/** Their folders, as source names. A pack that is no longer installed is among them. */
+/** The folders of the sources that the commit does not hold, packs that are no longer installed too. */
 export function outsideFolders(commit: Commit, { workspace, files }: Sources): string[] {
   const packs = (workspace.packs ?? []).map(packFolder);
   const linked = files.filter(({ name, pack }) => pack === undefined && commit.isOutside(name));
@@ -39,7 +39,7 @@ export function outsideFolders(commit: Commit, { workspace, files }: Sources): s
   ];
 }
 
-/** The catalog in the commit, which remembers them, if it was built from the commit's sources. */
+/** The commit's own catalog.json, which shows what outside sources said then, unless it is stale. */
 export function committedCatalog(
   commit: Commit,
   sources: Sources,
@@ -63,7 +63,7 @@ export function committedCatalog(
   return typeof catalog === 'object' ? catalog : undefined;
 }
 
-/** Today's copy stood in for each, so a change in it would go unseen. */
+/** Says of each folder that today's copy was compared with itself, so a change in it goes unseen. */
 export function reportOutside(commit: Commit, folders: string[]): Finding[] {
   const isSettled = !dependenciesChanged(commit);
   return folders.map((folder) => {

@@ -11,7 +11,7 @@ import { wholeFile } from '../../diagnostics/place';
 import { type RuleId, WHOLE_GATE } from '../../diagnostics/rules';
 import { counted } from '../../diagnostics/text';
 import { type Finding, finding } from '../finding';
-import type { Gate } from '../requirements';
+import type { GateSettings } from '../requirements';
 import { Commit } from './commit';
 import { commitTree } from './commit-tree';
 import { Git } from './git';
@@ -22,11 +22,11 @@ export interface Base {
   catalog: Catalog;
   /** Source files that have errors, so that nothing from them can be compared. */
   brokenFiles: string[];
-  /** What reading it has shown. */
+  /** What could not be compared, and why. */
   findings: Finding[];
   /** Both are absent for a catalog file. */
   commit?: Commit;
-  gate?: Gate;
+  gate?: GateSettings;
 }
 
 /** Throws when the base cannot be read: no comparison must never look like a clean one. */

@@ -11,7 +11,7 @@ import { markedPaths } from '../../json-schema/secret-paths';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
-/** Inputs may widen. */
+/** A capability may accept more arguments than it did, but not fewer. */
 const VERDICTS: Record<ChangeKind, RuleId> = {
   narrowed: 'argument-narrowed',
   required: 'argument-required',
@@ -40,7 +40,7 @@ export function compareArguments(pair: Pair): void {
   const has = (kind: ChangeKind, path: string[]): boolean =>
     changes.some((other) => other.kind === kind && !differs(other.path, path));
   for (const { kind, path, text } of changes) {
-    // Each of these says less than another change at the same place.
+    // These kinds are left out when a more exact change was found at the same place.
     if (kind === 'optional' && has('removed', path)) continue;
     if ((kind === 'added' || kind === 'declared') && has('required', path)) continue;
     if (

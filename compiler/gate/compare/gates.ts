@@ -3,7 +3,7 @@ import type { Locator } from '../../diagnostics/place';
 import { WHOLE_GATE } from '../../diagnostics/rules';
 import { type Finding, finding } from '../finding';
 import {
-  type Gate,
+  type GateSettings,
   isBelow,
   policiesFor,
   type Requirements,
@@ -12,8 +12,8 @@ import {
 
 /** Compares what the gate requires in effect, in general and of each toolspace that exists. */
 export function compareGates(
-  before: Gate,
-  after: Gate,
+  before: GateSettings,
+  after: GateSettings,
   toolspaces: Set<string>,
   at: Locator,
 ): Finding[] {
@@ -34,7 +34,7 @@ export function compareGates(
   return findings;
 }
 
-/** Each in words, with the key that it is about. */
+/** Each way in which the requirements got weaker: in words, and with its key in `gate`. */
 function weakenings(before: Requirements, after: Requirements): Map<string, keyof Requirements> {
   const found = new Map<string, keyof Requirements>();
   if (isBelow(after.minLifecycle, before.minLifecycle))

@@ -3,6 +3,7 @@
 import { own } from '../../../runtime/base/json-value';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog/capability';
+import { restArgument } from '../../../runtime/catalog/capability';
 import { positionals } from '../../../runtime/plan/argv';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
@@ -96,8 +97,8 @@ function comparePositions({ before, after, note }: Pair): void {
       `bare words meant ${listed(from)}, and now mean ${listed(to)}`,
     );
   }
-  const rest = restOf(before);
-  if (rest !== undefined && isOffered(rest) && restOf(after) !== rest)
+  const rest = restArgument(before);
+  if (rest !== undefined && isOffered(rest) && restArgument(after) !== rest)
     note(
       'position-changed',
       ['argMap', rest],
@@ -109,9 +110,4 @@ function bareWords(capability: Capability): string[] {
   return positionals(capability)
     .filter(({ access }) => access === 'caller')
     .map(({ name }) => name);
-}
-
-function restOf({ parameters }: Capability): string | undefined {
-  return parameters.find(({ access, delivery }) => access === 'caller' && delivery.as === 'rest')
-    ?.name;
 }

@@ -4,7 +4,7 @@ import type { ChangeKind } from '../../json-schema/diff/change';
 import { diffSchemas } from '../../json-schema/diff/diff-schemas';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
-/** Outputs may narrow, and may gain fields. */
+/** Callers can cope with output that has fewer forms or more fields than it had, but not the reverse. */
 const VERDICTS: Record<ChangeKind, RuleId> = {
   widened: 'output-widened',
   unconfined: 'output-widened',
@@ -16,7 +16,7 @@ const VERDICTS: Record<ChangeKind, RuleId> = {
   added: 'output-refined',
   declared: 'output-refined',
 };
-/** A change is left out where the one that it maps to says more about the same value. */
+/** Each key is a kind of change that is left out when its value, a more exact kind, was found too. */
 const IMPLIED_BY: Partial<Record<ChangeKind, ChangeKind>> = {
   removed: 'optional',
   added: 'required',

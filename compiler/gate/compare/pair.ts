@@ -24,7 +24,7 @@ export function describeValue(path: readonly string[]): string {
   return `\`${path.join('.').replaceAll('.[', '[')}\``;
 }
 
-/** What became of something whose two contents differ. */
+/** Says whether a text was added, removed or changed. */
 export function describeChange(before: string | undefined, after: string | undefined): string {
   if (before === undefined) return 'is new';
   return after === undefined ? 'is gone' : 'has changed';

@@ -3,13 +3,8 @@ import { readFileSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { probe, projectFile } from '../../../runtime/base/disk';
 import { own } from '../../../runtime/base/json-value';
-import {
-  type Capability,
-  type Catalog,
-  isReleased,
-  type TargetFile,
-} from '../../../runtime/catalog/capability';
-import { handlerModule } from '../../../runtime/handlers/start-module';
+import { type Capability, type Catalog, isReleased } from '../../../runtime/catalog/capability';
+import { nameInProject, targetOf } from '../../../runtime/catalog/target';
 import type { Resolution } from '../../build/resolve/catalog';
 import type { RuleId } from '../../diagnostics/rules';
 import type { Commit } from '../base/commit';
@@ -106,27 +101,17 @@ function contentReader(read: (name: string) => Buffer | undefined): ReadContent 
 
 /** The files that a target runs, by the word that names each in the manifest. */
 function scriptsOf(capability: Capability): Map<string, string> {
-  const { command, target, launcher, module, args = [], cwd = '.' } = capability.executionTarget;
-  const scripts = new Map<string, string>();
-  const add = (word: string, folder: string | undefined): void => {
-    if (folder !== undefined && !win32.isAbsolute(folder) && !win32.isAbsolute(word))
-      scripts.set(word, posix.join(folder, word));
-  };
-  const workingFolder = typeof cwd === 'string' ? cwd : cwd.path;
-  for (const program of [command, launcher?.command])
-    if (program?.includes('/')) add(program, workingFolder);
-  for (const word of [...(launcher?.args ?? []), ...args])
-    if (typeof word === 'string' && SCRIPT_NAME.test(word)) add(word, workingFolder);
-  if (target) add(target.path, rootOf(target, capability.origin.pack));
-  if (module !== undefined) scripts.set(module, handlerModule(capability));
-  return scripts;
-}
-
-/** Undefined when the root is not known before the run, or is axf's own package. */
-function rootOf(target: TargetFile, pack = '.'): string | undefined {
-  const { fromEnv, relativeTo, fallbackRoot, fallbackRelativeTo } = target;
-  const [root, folder] =
-    fromEnv === undefined ? [relativeTo, '.'] : [fallbackRelativeTo, fallbackRoot];
-  if (root === 'framework' || folder === undefined || win32.isAbsolute(folder)) return undefined;
-  return posix.join(root === 'pack' ? pack : '.', folder);
+  const target = targetOf(capability);
+  if (target.kind === 'built-in') return new Map();
+  if (target.kind === 'module') return new Map([[target.module, target.file]]);
+  const { command, launcherArgs, file, args, cwd } = target;
+  const words = [
+    ...(command?.includes('/') ? [command] : []),
+    ...[...launcherArgs, ...args].filter(
+      (word): word is string => typeof word === 'string' && SCRIPT_NAME.test(word),
+    ),
+  ].filter((word) => !win32.isAbsolute(cwd.path) && !win32.isAbsolute(word));
+  const scripts = new Map(words.map((word) => [word, posix.join(cwd.path, word)]));
+  const name = file && nameInProject(file);
+  return name ? scripts.set(file.path, name) : scripts;
 }

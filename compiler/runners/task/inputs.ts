@@ -53,7 +53,7 @@ export function taskInputs(tasks: TaskDefinition[]): {
     mentioned(valuesOf(name)),
   );
   const names = [...new Set([...required.keys(), ...templated])];
-  // What a variable makes of itself is judged where that variable is used, unless a shell makes it.
+  // A variable that is defined from itself counts where it is used, unless `sh:` defines it.
   const shellTexts = (name: string): string[] => [
     ...ownTexts,
     ...environment.flatMap((value) => allTexts(objectOf(value).sh)),

@@ -1,5 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildHash } from '../../../scripts/bundle/build-hash';
+import { ENTRY_POINTS } from '../../../scripts/bundle/chunks';
 import {
   assert,
   built,
@@ -44,4 +46,18 @@ test('a code cache that is absent, cut short, damaged, foreign or unwritable cha
   }
   project.write({ 'dist/cache': null }).write({ 'dist/cache': 'not a folder' });
   await run();
+});
+
+test('caches are named by the content of the chunks, since V8 compares only their lengths', async () => {
+  await built(manifests(manifest('workspace.a')));
+  const dist = join(REPOSITORY, 'dist');
+  const names = readdirSync(dist).filter((name) => name.endsWith('.js') && !(name in ENTRY_POINTS));
+  const chunks = new Map(names.map((name) => [name, readFileSync(join(dist, name), 'utf8')]));
+  const hash = buildHash(chunks);
+  assert.deepEqual(
+    [...new Set(readdirSync(join(dist, 'cache')).map((name) => name.split('-')[0]))],
+    [hash],
+  );
+  chunks.set('start.js', chunks.get('start.js').replace('"draft"', '"dr4ft"'));
+  assert.notEqual(buildHash(chunks), hash);
 });

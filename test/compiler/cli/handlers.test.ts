@@ -165,3 +165,18 @@ test('the build finds exports of every form without running the module', async (
   );
   assert.equal(project.has('generated'), false);
 });
+
+test('a handler that changes its arguments changes them for no other call', async () => {
+  const made = await built({
+    ...manifests(
+      manifest('workspace.add', {
+        executionTarget: { module: 'add.mjs', handler: 'add' },
+        argsSchema: argsSchema({ tags: { type: 'array', default: ['a'] } }),
+      }),
+    ),
+    'add.mjs': 'export const add = ({ tags }) => (tags.push("b"), tags);',
+  });
+  await succeeded(
+    made.script(`for (const _ of [1, 2]) assert.deepEqual(await capabilities.add(), ['a', 'b']);`),
+  );
+});

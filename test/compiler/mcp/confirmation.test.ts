@@ -106,3 +106,22 @@ test('an answer approves only the call that it was asked about, once', async () 
   running.child.stdin.end();
   await running;
 });
+
+test('an answer that comes after ten minutes is asked for again', async () => {
+  const made = (await project()).write({
+    minutes: '0',
+    'clock.cjs': `const { now } = Date; Date.now = () => now() + 60_000 * require('node:fs').readFileSync('minutes', 'utf8');`,
+  });
+  const { call, running } = rawServer(made, [], { NODE_OPTIONS: '--require ./clock.cjs' });
+  const asked = { name: 'db_wipe', arguments: { table: 'a' } };
+  const answer = ({ requestState }) =>
+    call({ ...asked, requestState, inputResponses: { confirm: APPROVE } });
+  const [first, second] = [await call(asked), await call(asked)];
+  made.write({ minutes: '9' });
+  assert.equal((await answer(first)).structuredContent.ok, true);
+  made.write({ minutes: '11' });
+  assert.equal((await answer(second)).resultType, 'input_required');
+  assert.equal(made.read('ran'), 'a;');
+  running.child.stdin.end();
+  await running;
+});

@@ -48,3 +48,35 @@ test('the server starts without a catalog, and is direct up to 40 capabilities',
     assert.match((await call('run', { id: 'more' })).text, /catalog.json is damaged/);
   });
 });
+
+test('an entry that a build has moved out of the fence is gone, even before catalog.json says so', async () => {
+  const project = await built(manifests(manifest('workspace.a')));
+  const catalog = project.read('generated/catalog.json');
+  const args = ['--tools', 'router', '--max-side-effects', 'read'];
+  await withServer(project, { args }, async ({ call }) => {
+    assert.equal((await call('run', { id: 'a' })).outcome.ok, true);
+    await project.write(manifests(manifest('workspace.a', { sideEffects: 'write' }))).build();
+    // A build renames catalog.json into place after the entries.
+    project.write({ 'generated/catalog.json': catalog });
+    for (const tool of ['run', 'inspect'])
+      assert.equal((await call(tool, { id: 'a' })).code, 'unknown_capability');
+  });
+});
+
+test('over a thousand tools come in pages, each once', async () => {
+  const { id: _, ...shared } = manifest('');
+  const names = Array.from({ length: 1005 }, (_, index) => `c${1000 + index}`);
+  const capabilities = Object.fromEntries(names.map((name) => [name, {}]));
+  const project = await built({
+    'manifests/all.module.json': { module: 'workspace', shared, capabilities },
+  });
+  await withServer(project, { client: '1.x', args: ['--tools', 'direct'] }, async ({ client }) => {
+    const first = await client.listTools();
+    const second = await client.listTools({ cursor: first.nextCursor });
+    assert.deepEqual([first.tools.length, second.nextCursor], [1000, undefined]);
+    assert.deepEqual(
+      [...first.tools, ...second.tools].map(({ name }) => name),
+      names,
+    );
+  });
+});

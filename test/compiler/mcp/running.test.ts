@@ -121,3 +121,10 @@ test('a pattern that backtracks without end is refused, and the server lives', a
     assert.match(slow.text, /^error\[invalid_args\]: matching the arguments .* took over/);
     assert.equal((await call('match', { text: 'aaa' })).text, '["--text","aaa"]\n');
   }));
+
+test('only the latest twenty long results are kept on disk', async () =>
+  withServer(await project(), {}, async ({ call }) => {
+    const files = [];
+    for (let count = 0; count < 22; count++) files.push((await call('rows')).outcome.fullOutput);
+    assert.deepEqual(files.map(existsSync), [false, false, ...Array(20).fill(true)]);
+  }));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { targetOf } from '../../../runtime/catalog/target';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import { fakeHost, PROGRAM } from '../../support/fake-host';
 import {
@@ -32,7 +33,7 @@ const FILES = Object.fromEntries(
 function plan(executionTarget, { files, pack = 'packs/p', ...host } = {}) {
   const folders = ['/abs', '/checkout/app', '/caller/app'];
   return planLaunch(
-    { executionTarget, origin: { pack } },
+    targetOf({ executionTarget, origin: { pack } }),
     fakeHost({ files: { ...FILES, ...files }, folders, ...host }),
   );
 }

@@ -1,7 +1,9 @@
 // Plans for Windows, on any host. test/wine runs the real thing.
 import cmdShim from 'cmd-shim';
 import { findEntry } from '../../../compiler/catalog/find-entry';
+import { createContext } from '../../../runtime/call/context';
 import { prepareCall } from '../../../runtime/call/prepare';
+import { targetOf } from '../../../runtime/catalog/target';
 import { childEnvironment } from '../../../runtime/plan/environment';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import { fakeHost } from '../../support/fake-host';
@@ -17,7 +19,7 @@ const windows = (files, env = {}, rest = {}) =>
     ...rest,
   });
 const having = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
-const plan = (executionTarget, host) => planLaunch({ executionTarget, origin: {} }, host);
+const plan = (executionTarget, host) => planLaunch(targetOf({ executionTarget, origin: {} }), host);
 
 test('npm is npm.cmd through cmd.exe, never the sh script beside it', () => {
   const actual = plan(
@@ -196,12 +198,13 @@ async function npmShimFor(script) {
 async function send(word, text, extension = 'cmd') {
   const { entry } = findEntry((await project()).root, ['t']);
   try {
-    const { launch } = prepareCall(
+    const { work } = prepareCall(
       entry,
       { words: [word] },
-      { host: windows({ [`C:\\a\\t.${extension}`]: text }) },
+      createContext(windows({ [`C:\\a\\t.${extension}`]: text })),
+      {},
     );
-    return launch.argv.at(-1) === word ? 'sent' : 'changed';
+    return work.launch.argv.at(-1) === word ? 'sent' : 'changed';
   } catch ({ code, message, hint }) {
     assert.equal(code, 'unsafe_argument');
     assert.match(`${message} ${hint}`, /^`words` .*`launcher`.*`stdin` or `env`/);

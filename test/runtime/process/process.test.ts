@@ -191,9 +191,9 @@ posixTest(
   },
 );
 
-posixTest('POSIX never loads the Windows code', async () => {
-  const windowsCode = /taskkill|windowsVerbatimArguments|PATHEXT/;
-  assert.match(readFileSync(AXF.replace(/axf\.cjs$/, 'runtime.windows.js'), 'utf8'), windowsCode);
+posixTest('POSIX never loads cross-spawn', async () => {
+  const windowsCode = /windowsVerbatimArguments/;
+  assert.match(readFileSync(AXF.replace(/axf\.cjs$/, 'lib.cross-spawn.js'), 'utf8'), windowsCode);
   const report = `const fs = require('node:fs'), { readFileSync } = fs, read = [];
     fs.readFileSync = (file, ...rest) => (read.push(file), readFileSync(file, ...rest));
     process.on('exit', () => console.error([...read, ...Object.keys(require.cache)].join('\\n')));`;

@@ -5,7 +5,7 @@ import type { CapabilitiesOptions } from '../base/api';
 import { currentHost, probe } from '../base/disk';
 import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
-import type { Placement } from './create-wrappers';
+import type { Placement } from './build';
 
 /** Returns the host of each call. A wrong root fails the call, never the import. */
 export function wrapperHost(placement: Placement, options: CapabilitiesOptions): () => Host {

@@ -1,4 +1,3 @@
-import type { CallOptions } from '../base/api';
 import { CapabilityError } from '../base/errors';
 
 type Stop = (reason: CapabilityError) => void;
@@ -9,16 +8,16 @@ export function aborted(): CapabilityError {
   return new CapabilityError('aborted', 'the call was aborted');
 }
 
-export function interrupted(signal: NodeJS.Signals): CapabilityError {
-  return Object.assign(new CapabilityError('aborted', `stopped by ${signal}`), { signal });
-}
-
 function onAbort(this: AbortSignal): void {
   for (const stop of stopsBySignal.get(this) ?? []) stop(aborted());
 }
 
 /** Calls `stop` on a timeout or an abort, until the returned function is called. */
-export function watchCancellation({ signal, timeoutMs }: CallOptions, stop: Stop): () => void {
+export function watchCancellation(
+  signal: AbortSignal | undefined,
+  timeoutMs: number | undefined,
+  stop: Stop,
+): () => void {
   const onTimeout = (): void =>
     stop(new CapabilityError('timed_out', `stopped at the time limit of ${timeoutMs} ms`));
   const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, timeoutMs);

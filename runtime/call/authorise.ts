@@ -1,0 +1,45 @@
+import { CapabilityError, errorFrom, refusal } from '../base/errors';
+import { commandPath } from '../catalog/capability';
+import { loadValidator } from '../validation/validator';
+import { aborted } from './cancel';
+import type { PreparedCall } from './prepare';
+
+/** A call that may start. Only `authorise` makes one, so no road goes round it. */
+export type AuthorisedCall = PreparedCall & { readonly isAuthorised: true };
+
+/**
+ * The first step of a call: refuses one that cannot start here, or that lacks an approval. It gives
+ * a promise only when it has to ask, so any other call starts before its caller's next line.
+ */
+export function authorise(call: PreparedCall): AuthorisedCall | Promise<AuthorisedCall> {
+  const { entry, work, options } = call;
+  const problem = work.kind === 'process' && work.launch.plan.problems?.[0];
+  if (problem) throw errorFrom(problem);
+  // It may need a library, and the command may delete axf's files, as `npm ci` does.
+  if (entry.validators.output !== undefined) loadValidator(entry.validators.output);
+  const needsAnswer =
+    entry.capability.policies.includes('require_confirmation') && options.confirm !== true;
+  return needsAnswer ? confirm(call).then(() => unlessAborted(call)) : unlessAborted(call);
+}
+
+function unlessAborted(call: PreparedCall): AuthorisedCall {
+  if (call.context.signal?.aborted) throw aborted();
+  return { ...call, isAuthorised: true };
+}
+
+async function confirm(call: PreparedCall): Promise<void> {
+  const { capability } = call.entry;
+  const { id, sideEffects } = capability;
+  if (!call.options.ask) {
+    const message = `\`${id}\` needs confirmation (side effects: ${sideEffects})`;
+    throw refusal('confirmation_required', message, {
+      kind: 'unconfirmed',
+      path: commandPath(capability),
+    });
+  }
+  if (!(await call.options.ask(call)))
+    throw new CapabilityError(
+      'confirmation_declined',
+      `\`${id}\` was not approved, so nothing ran`,
+    );
+}

@@ -1,0 +1,53 @@
+import type { JsonObject, LaunchPlan } from '../base/api';
+import type { Environment, Host } from '../base/host';
+import type { Capability } from '../catalog/capability';
+import type { ProcessTarget } from '../catalog/target';
+import { mapArgs, type Word } from './argv';
+import { checkBatchWords } from './batch-file';
+import { childEnvironment } from './environment';
+import { planLaunch } from './launch-plan';
+import { checkFileWords } from './powershell';
+
+/** All that a spawn needs. */
+export interface Launch {
+  plan: LaunchPlan;
+  argv: string[];
+  env: Environment;
+  stdin?: string;
+}
+
+/** What a call adds to the manifest and its arguments. */
+export interface LaunchSettings {
+  host: Host;
+  /** The caller's variables, which lie under the manifest's. */
+  env?: Environment;
+  /** Has the last word on the child's variables. */
+  finishEnv?(env: Environment): void;
+}
+
+/** Turns checked arguments into the words, variables and input of one process. */
+export function launchOf(
+  capability: Capability,
+  target: ProcessTarget,
+  args: JsonObject,
+  { host, env: callerEnv, finishEnv }: LaunchSettings,
+): Launch {
+  const mapped = mapArgs(capability, args);
+  const env = childEnvironment(target, host, callerEnv, mapped.env);
+  finishEnv?.(env);
+  const plan = planLaunch(target, host, env);
+  // make and others trust PWD, which would still name axf's own directory.
+  if (env.PWD !== undefined && env.PWD === host.env.PWD && plan.cwd !== host.cwd)
+    env.PWD = plan.cwd;
+  const words = [...plan.argsPrefix.map((text) => ({ text })), ...mapped.words];
+  checkWords(plan, words, host);
+  return { plan, argv: words.map(({ text }) => text), env, stdin: mapped.stdin };
+}
+
+/** Some programs between axf and the command parse the words again. */
+function checkWords(plan: LaunchPlan, words: Word[], host: Host): void {
+  if (plan.launchStrategy === 'cmd-shim')
+    checkBatchWords(plan.resolvedCommand as string, words, host);
+  if (/((^|[\\/])(pwsh|powershell)(-preview)?(\.exe)?|\.ps1)$/i.test(plan.requestedCommand))
+    checkFileWords(words, plan.requestedCommand);
+}

@@ -1,0 +1,37 @@
+// What starting a target gives, whatever its kind.
+import type { Readable } from 'node:stream';
+import type { CapabilityError } from '../base/errors';
+
+export type StreamName = 'stdout' | 'stderr';
+
+export interface Running {
+  /** Absent for a handler, and for a process that was given this one's streams. */
+  stdout?: Readable | null;
+  stderr?: Readable | null;
+  /** Ends the work, and makes `reason` its failure. It does nothing once the work has ended. */
+  stop(reason: CapabilityError): void;
+  /** Resolves when nothing of the work is left running. It never rejects. */
+  ended: Promise<Ending>;
+}
+
+/** How the work ended, before that is judged by the manifest. */
+export interface Ending {
+  /** Why axf stopped it, or why it never really started, or what a handler threw. */
+  failure?: CapabilityError;
+  /** What a handler returned. Absent for a process. */
+  returned?: { data: unknown };
+  exitCode: number | null;
+  signal: string | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The ending of work that has no exit code and no streams, with the given details. */
+export function endingOf(details: Partial<Ending>): Ending {
+  return { exitCode: null, signal: null, stdout: '', stderr: '', ...details };
+}
+
+/** Work that was over as soon as it began. */
+export function alreadyEnded(details: Partial<Ending>): Running {
+  return { stop() {}, ended: Promise.resolve(endingOf(details)) };
+}

@@ -1,0 +1,15 @@
+import type { Hints } from '../base/errors';
+import { CEILING_VARIABLE } from '../call/permissions';
+import { offerArguments } from '../call/refuse-args';
+
+export const WRAPPER_HINTS: Hints = {
+  unreleased: () => 'promote it, and build again',
+  'above-ceiling': () => `the ceiling comes from \`maxSideEffects\` or ${CEILING_VARIABLE}`,
+  unbound: () =>
+    'add axf.workspace.json to the project root, or pass `executionRoot` to createCapabilities',
+  unconfirmed: () => 'approve it with the option `confirm: true`',
+  misfit: ({ path }) => `see \`axf inspect ${path}\``,
+  'unknown-argument': offerArguments,
+  'output-too-large': () => 'raise the option `maxOutputBytes`',
+  stale: () => 'run `axf build`',
+};

@@ -1,0 +1,65 @@
+import type { CallOptions, CallPlan, Outcome } from '../base/api';
+import { CapabilityError, messageOf, toError, toFailure } from '../base/errors';
+import type { CallContext } from '../call/context';
+import { invoke } from '../call/invoke';
+import { Mask } from '../call/mask';
+import type { CallEvent, InvokeOptions } from '../call/options';
+import { prepareCall } from '../call/prepare';
+import { failureOf } from '../call/settle';
+import { shownPlan } from '../call/show-plan';
+import type { Entry } from '../catalog/capability';
+import type { AnyWrapper } from './build';
+import { WRAPPER_HINTS } from './hints';
+
+export type ContextFor = (options: CallOptions | undefined) => CallContext;
+
+const CALLBACKS = { stdout: 'onStdout', stderr: 'onStderr' } as const;
+
+/** The function for one capability, with its `attempt` and `plan`. */
+export function wrap(id: string | null, load: () => Entry, contextFor: ContextFor): AnyWrapper {
+  let entry: Entry | undefined;
+  const attempt = async (args?: unknown, options?: CallOptions): Promise<Outcome> => {
+    try {
+      entry ??= load();
+      return await invoke(entry, args, contextFor(options), invokeOptionsOf(options));
+    } catch (error) {
+      return toFailure(error, id, WRAPPER_HINTS);
+    }
+  };
+  const call = async (args?: unknown, options?: CallOptions): Promise<unknown> => {
+    const outcome = await attempt(args, options);
+    if (!outcome.ok) throw toError(outcome);
+    return outcome.data;
+  };
+  const plan = (args?: unknown, options?: CallOptions): CallPlan | null => {
+    let context: CallContext | undefined;
+    try {
+      entry ??= load();
+      context = contextFor(options);
+      return shownPlan(prepareCall(entry, args, context, invokeOptionsOf(options)));
+    } catch (error) {
+      throw toError(
+        failureOf(error, id, context ?? { mask: new Mask() }, { hints: WRAPPER_HINTS }),
+      );
+    }
+  };
+  call.attempt = attempt;
+  call.plan = plan;
+  return Object.freeze(call);
+}
+
+/** Only the documented options pass, so a caller cannot grant itself more. */
+function invokeOptionsOf(options: CallOptions | undefined): InvokeOptions {
+  const { timeoutMs, confirm, env, maxOutputBytes } = options ?? {};
+  const onEvent = (event: CallEvent): void => {
+    if (event.type === 'warning') process.stderr.write(`warning: ${event.message}\n`);
+    if (event.type !== 'output') return;
+    const callback = CALLBACKS[event.stream];
+    try {
+      options?.[callback]?.(event.text);
+    } catch (error) {
+      throw new CapabilityError('aborted', `${callback} threw: ${messageOf(error)}`);
+    }
+  };
+  return { timeoutMs, confirm, env, maxOutputBytes, onEvent, hints: WRAPPER_HINTS };
+}
