@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import { systemCauseOf } from '../runtime/base/errors';
 import { outDirOf } from '../runtime/catalog/layout';
+import { diskTree } from '../runtime/catalog/sources/disk-tree';
+import type { FileTree } from '../runtime/catalog/sources/file-tree';
 import { CompileCache } from './build/cache';
 import { checkFiles } from './build/check-files';
 import { compile } from './build/compile';
@@ -8,8 +10,6 @@ import type { OutputFiles } from './build/emit/files';
 import { loadSources } from './build/load/load-sources';
 import { planOutput } from './build/output/plan-output';
 import { writeOutput } from './build/output/write-output';
-import { diskTree } from './catalog/sources/disk-tree';
-import type { FileTree } from './catalog/sources/file-tree';
 import { Collector } from './diagnostics/collector';
 import { hasErrors, tidyDiagnostics } from './diagnostics/diagnostic';
 import { wholeFile } from './diagnostics/place';

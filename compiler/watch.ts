@@ -9,12 +9,12 @@ import {
   DEFAULT_INCLUDE,
   outDirOf,
   PRIVATE_FOLDER,
+  packFolder,
   WORKSPACE_FILE,
 } from '../runtime/catalog/layout';
+import { SourceFiles } from '../runtime/catalog/sources/source-files';
 import { CompileCache } from './build/cache';
 import { type BuildOptions, type BuildResult, buildProject } from './build-project';
-import { readWorkspace } from './catalog/read-entry';
-import { packFolder } from './catalog/sources/discover';
 
 /** An editor's save can be several events. */
 const SETTLE_MS = 10;
@@ -69,7 +69,7 @@ function scopeOf(projectRoot: string, handlers: string[]): Scope {
   const pathOf = (name: string): string => projectFile(projectRoot, name);
   const files = [WORKSPACE_FILE, ...handlers].map(pathOf);
   try {
-    const workspace = readWorkspace(projectRoot);
+    const workspace = new SourceFiles(projectRoot).settings();
     const bases = fastGlob
       .generateTasks(workspace.include ?? DEFAULT_INCLUDE)
       .map(({ base }) => base);

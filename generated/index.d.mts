@@ -130,7 +130,11 @@ export type Workspace_Repo_Log$Args = {
     count?: number
     /** A branch, tag or range */
     ref?: string
-    /** Only commits that touch these files */
-    paths?: string[]
+    /**
+     * Only commits that touch these files
+     *
+     * @minItems 1
+     */
+    paths?: [string, ...(string)[]]
   };
 export type Workspace_Repo_Status$Args = { [key: string]: never };

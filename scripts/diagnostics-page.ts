@@ -5,17 +5,17 @@ import type { ErrorCode } from '../runtime/base/api';
 const ERROR_CODES: Record<ErrorCode, string> = {
   unknown_capability: 'No capability has that path or ID.',
   ambiguous_path: 'Several IDs want that short path. Use a full ID, or `prefer`.',
-  missing_catalog: 'The catalog is absent, unfinished or damaged. Run `axf build`.',
+  missing_catalog: 'The catalog is absent or damaged. Run `axf build`.',
   stale_catalog:
-    'A source has changed, or the catalog has another format version. Run `axf build`.',
+    'Its declarations have changed since the build, or the catalog has another format version. Run `axf build`.',
   project_not_found:
     'The given project root is no directory, or bundled wrappers were not given one.',
-  invalid_usage: 'A command or option of axf itself is wrong.',
+  invalid_usage: 'A command or option of axf itself, or an option of a wrapper, is wrong.',
   invalid_args: "The arguments do not fit the capability's schema or command line.",
   unsafe_argument:
-    'A value could not reach the child exactly, or a path leaves the execution root.',
+    'A value could not reach the child exactly, or a path is ambiguous, protected or outside the execution root.',
   lifecycle_denied: 'The capability is a draft, or only reviewed.',
-  policy_denied: 'A policy, or the ceiling on side effects, refuses it.',
+  policy_denied: 'A policy, the ceiling on side effects or the call around it refuses it.',
   confirmation_required: 'It needs confirmation, and there is nobody to ask.',
   confirmation_declined: 'The person who was asked said no.',
   command_not_found: 'The command or launcher is not on PATH.',
@@ -28,7 +28,8 @@ const ERROR_CODES: Record<ErrorCode, string> = {
   timed_out: 'The time limit passed.',
   aborted: 'The call was cancelled, or axf got a signal.',
   output_too_large: 'The captured output passed its limit.',
-  invalid_output: 'The output is not JSON, or does not fit `outputSchema`.',
+  invalid_output:
+    'The output is not UTF-8, is not JSON that JavaScript can hold exactly, or does not fit `outputSchema`.',
   system_error: 'The operating system refused something, such as a write.',
 };
 

@@ -35,7 +35,9 @@ test('Ajv, fast-glob and the compiler are each in one file, and the runtime in t
   const dist = join(REPOSITORY, 'dist');
   const holders = (text) =>
     readdirSync(dist).filter(
-      (name) => /\.c?js$/.test(name) && readFileSync(join(dist, name), 'utf8').includes(text),
+      (name) =>
+        /\.c?js$/.test(name) &&
+        readFileSync(join(dist, name), 'utf8').replaceAll('\\\n', '').includes(text),
     );
   assert.deepEqual(holders('CodeGen: invalid export name'), ['lib.ajv.js']);
   assert.deepEqual(holders('Patterns must be a string'), ['lib.fast-glob.js']);

@@ -34,7 +34,8 @@ const LAYERS = [
   'runtime/validation/',
   'runtime/base/',
 ];
-const RUNTIME_LIBRARIES = /^(node:|ajv|cross-spawn$|fastest-levenshtein$)/;
+const RUNTIME_LIBRARIES =
+  /^(node:|ajv|cross-spawn$|fast-glob$|strip-json-comments$|fastest-levenshtein$)/;
 const IO = /^(node:(fs|child_process|net|http|worker_threads|readline)|fast-glob|chokidar)/;
 
 const files = fastGlob.sync('{compiler,runtime}/**/*.ts', { cwd: REPOSITORY });

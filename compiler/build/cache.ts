@@ -2,6 +2,7 @@
 export class CompileCache {
   #current = new Map<string, Map<string, unknown>>();
   #previous = new Map<string, Map<string, unknown>>();
+  #identities = 0;
   #bySubject = new WeakMap<object, Map<string, [otherInput: string, value: unknown]>>();
 
   remember<Value>(kind: string, input: string, compute: () => Value): Value {
@@ -20,6 +21,11 @@ export class CompileCache {
     if (known.get(kind)?.[0] !== otherInput)
       this.#bySubject.set(subject, known.set(kind, [otherInput, compute()]));
     return known.get(kind)?.[1] as Value;
+  }
+
+  /** A number that stays the same for as long as the object lives. */
+  identityOf(subject: object): number {
+    return this.about(subject, 'identity', () => this.#identities++);
   }
 
   /** Drops what the last build did not use, so that a long watch does not grow. */

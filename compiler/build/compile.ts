@@ -1,4 +1,3 @@
-import { deepFreeze } from '../../runtime/catalog/entry';
 import { outDirOf } from '../../runtime/catalog/layout';
 import { hasErrors } from '../diagnostics/diagnostic';
 import { CompileCache } from './cache';
@@ -23,4 +22,12 @@ export async function compile(sources: Sources, cache = new CompileCache()): Pro
   };
   const files = await emitFiles(resolution, settings, cache);
   return { ...resolution, catalog: deepFreeze(resolution.catalog), files };
+}
+
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === 'object' && value !== null && !Object.isFrozen(value)) {
+    for (const child of Object.values(value)) deepFreeze(child);
+    Object.freeze(value);
+  }
+  return value;
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../runtime/base/api';
 import { plainText } from '../../runtime/base/fingerprint';
 import { isObject } from '../../runtime/base/json-value';
 import {
@@ -7,10 +8,12 @@ import {
   SIDE_EFFECTS,
 } from '../../runtime/catalog/capability';
 
+/** Format 1 lacks only fields that the gate does not compare. */
+const COMPARABLE_FORMATS = [1, FORMAT_VERSION];
 const OBJECTS = ['executionTarget', 'argsSchema', 'defaults', 'fixed', 'origin'];
 const LISTS = ['parameters', 'policies', 'outputModes', 'successExitCodes'];
 
-/** The catalog in a catalog.json, or what is wrong with the file. */
+/** The catalog in a catalog.json that is to be compared with, or what is wrong with the file. */
 export function parseCatalog(text: string): Catalog | string {
   let value: unknown;
   try {
@@ -20,18 +23,27 @@ export function parseCatalog(text: string): Catalog | string {
   }
   if (!isObject(value) || !isObject(value.capabilities) || value.formatVersion === undefined)
     return 'is not a catalog';
-  if (value.formatVersion !== FORMAT_VERSION) return 'was built by another version of axf';
+  if (!COMPARABLE_FORMATS.includes(value.formatVersion as number))
+    return 'was built by another version of axf';
   return damageIn(value) ?? (value as unknown as Catalog);
 }
 
 /** What a merge or an edit has broken in a parsed catalog.json, as the rest of a sentence. */
-export function damageIn({ capabilities }: { capabilities?: unknown }): string | undefined {
+export function damageIn({
+  capabilities,
+  formatVersion,
+}: {
+  capabilities?: unknown;
+  formatVersion?: unknown;
+}): string | undefined {
   if (!isObject(capabilities)) return 'is damaged';
-  const damaged = Object.keys(capabilities).find((id) => !isWhole(id, capabilities[id]));
+  const damaged = Object.keys(capabilities).find(
+    (id) => !isWhole(id, capabilities[id], formatVersion),
+  );
   return damaged === undefined ? undefined : `has a damaged entry for \`${damaged}\``;
 }
 
-function isWhole(id: string, capability: unknown): boolean {
+function isWhole(id: string, capability: unknown, formatVersion: unknown): boolean {
   return (
     isObject(capability) &&
     capability.id === id &&
@@ -39,6 +51,7 @@ function isWhole(id: string, capability: unknown): boolean {
     LIFECYCLE_STATES.some((state) => state === capability.lifecycleState) &&
     SIDE_EFFECTS.some((level) => level === capability.sideEffects) &&
     OBJECTS.every((field) => isObject(capability[field])) &&
+    (formatVersion === 1 || isObject((capability.origin as JsonObject).fingerprints)) &&
     LISTS.every((field) => Array.isArray(capability[field]))
   );
 }

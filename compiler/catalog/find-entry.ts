@@ -1,23 +1,27 @@
 import type { CapabilityError } from '../../runtime/base/errors';
+import type { BuiltProject } from '../../runtime/catalog/built-project';
 import type { Capability, Entry } from '../../runtime/catalog/capability';
 import { unusableCatalog } from '../../runtime/catalog/entry';
-import { entryFile, outDirOf } from '../../runtime/catalog/layout';
+import { entryFile } from '../../runtime/catalog/layout';
 import type { Found } from './call-syntax/find-by-path';
-import { findByPath } from './call-syntax/find-by-path';
+import { findByPath, longestPathIn } from './call-syntax/find-by-path';
 import { unknownCapability } from './call-syntax/unknown-path';
 import { readCatalog } from './read-catalog';
-import { checkFresh, entryReader, readWorkspace } from './read-entry';
 
-/** The capability that the leading words name, provided that its sources have not changed. */
-export function findEntry(projectRoot: string, words: readonly string[]): Found<Entry> {
-  const outDir = outDirOf(readWorkspace(projectRoot));
-  const found = findByPath(words, entryReader(projectRoot, outDir), () => readCatalog(projectRoot));
+/** The capability that the leading words name, provided that its sources still describe it. */
+export function findEntry(project: BuiltProject, words: readonly string[]): Found<Entry> {
+  const found = findByPath(
+    words,
+    (id) => project.entryAsBuilt(id),
+    () => readCatalog(project),
+  );
   if (found) {
-    checkFresh(projectRoot, found.entry.sources);
+    const { capability } = found.entry;
+    project.checkFresh(capability, longestPathIn([capability.path ?? '', ...found.rest]));
     return found;
   }
-  const all = readCatalog(projectRoot);
-  throw lostEntry(words, all, outDir) ?? unknownCapability(words, all);
+  const all = readCatalog(project);
+  throw lostEntry(words, all, project.outDir) ?? unknownCapability(words, all);
 }
 
 /** The refusal for words that name a capability of the catalog whose own file has gone. */

@@ -1,11 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { currentHost, probe } from '../../runtime/base/disk';
+import { currentHost, probe, realPath } from '../../runtime/base/disk';
 import { CapabilityError } from '../../runtime/base/errors';
 import type { Host, Roots } from '../../runtime/base/host';
+import { isWithin } from '../../runtime/base/host';
+import type { OuterCall } from '../../runtime/base/outer-calls';
+import { callsInProject, outerCalls } from '../../runtime/base/outer-calls';
+import { BuiltProject } from '../../runtime/catalog/built-project';
 import { WORKSPACE_FILE } from '../../runtime/catalog/layout';
 
 export interface Project extends Roots {
+  built: BuiltProject;
   /** Where each root came from, in words. */
   projectRootSource: string;
   executionRootSource: string;
@@ -17,8 +22,10 @@ export interface GivenRoots {
 }
 
 export function findProject(given: GivenRoots = {}): Project {
-  const chosen = chosenRoot(given.projectRoot, '--project-root', 'AXF_PROJECT_ROOT');
-  const marked = chosen ? undefined : nearestMarked(process.cwd());
+  const calls = outerCalls();
+  const named = chosenRoot(given.projectRoot, '--project-root', 'AXF_PROJECT_ROOT');
+  const marked = named ? undefined : nearestMarked(process.cwd());
+  const chosen = named ?? (marked ? undefined : projectOfOuterCall(calls));
   const [projectRoot, projectRootSource] =
     chosen ?? (marked ? [marked, WORKSPACE_FILE] : [process.cwd(), 'current directory']);
   if (chosen && probe(projectRoot) !== 'directory') {
@@ -29,9 +36,25 @@ export function findProject(given: GivenRoots = {}): Project {
   }
   const implied: [string | null, string] =
     chosen || marked ? [projectRoot, 'project root'] : [null, 'unbound'];
+  const [outer] = callsInProject(calls, projectRoot);
   const [executionRoot, executionRootSource] =
-    chosenRoot(given.executionRoot, '--execution-root', 'AXF_EXECUTION_ROOT') ?? implied;
-  return { projectRoot, projectRootSource, executionRoot, executionRootSource };
+    chosenRoot(given.executionRoot, '--execution-root', 'AXF_EXECUTION_ROOT') ??
+    (outer?.executionRoot ? [outer.executionRoot, `the call to ${outer.id}`] : implied);
+  return {
+    built: new BuiltProject(projectRoot),
+    projectRoot,
+    projectRootSource,
+    executionRoot,
+    executionRootSource,
+  };
+}
+
+/** A command may run in an execution root that is no project, and call `axf run` from there. */
+function projectOfOuterCall(calls: OuterCall[]): [root: string, source: string] | undefined {
+  const outer = calls.find(
+    ({ executionRoot }) => executionRoot && isWithin(realPath(executionRoot), realPath('.')),
+  );
+  return outer && [outer.projectRoot, `the call to ${outer.id}`];
 }
 
 function chosenRoot(

@@ -1,56 +1,59 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CapabilityError } from '../../runtime/base/errors';
-import { isObject } from '../../runtime/base/json-value';
-import type { Capability, Catalog, Fingerprints } from '../../runtime/catalog/capability';
+import { type BuiltProject, mixedBuilds, readJson } from '../../runtime/catalog/built-project';
+import type { Capability, Catalog } from '../../runtime/catalog/capability';
+import { idsIn } from '../../runtime/catalog/declarations';
 import { readGenerated, unusableCatalog } from '../../runtime/catalog/entry';
-import { CATALOG_FILE, outDirOf, SOURCES_FILE, WORKSPACE_FILE } from '../../runtime/catalog/layout';
+import { checkFresh } from '../../runtime/catalog/freshness';
+import { CATALOG_FILE, WORKSPACE_FILE } from '../../runtime/catalog/layout';
+import { staleSource } from '../../runtime/catalog/sources/source-files';
 import { damageIn } from './catalog-file';
-import { checkFresh, readJson, readWorkspace, staleCatalog } from './read-entry';
+import { rivalsAmong } from './short-paths';
 
-export interface SourcesFile {
-  generatedBy: 'axf';
-  formatVersion: number;
-  sources: Fingerprints;
-}
-
-/** Every capability, in ID order. Refuses when any source was changed, added or removed. */
-export function readCatalog(projectRoot: string): Capability[] {
-  const capabilities = readCatalogAsBuilt(projectRoot);
-  checkAllFresh(projectRoot);
+/** Every capability, in ID order. Refuses unless a build would now give just these. */
+export function readCatalog(project: BuiltProject): Capability[] {
+  const capabilities = readCatalogAsBuilt(project);
+  checkAllFresh(project, capabilities);
   return capabilities;
 }
 
 /** Every capability as the last build left it, whether or not the sources have changed since. */
-export function readCatalogAsBuilt(projectRoot: string): Capability[] {
-  const name = `${outDirOf(readWorkspace(projectRoot))}/${CATALOG_FILE}`;
-  if (!existsSync(join(projectRoot, name))) {
-    const isMarked = existsSync(join(projectRoot, WORKSPACE_FILE));
+export function readCatalogAsBuilt({ root, outDir }: BuiltProject): Capability[] {
+  const name = `${outDir}/${CATALOG_FILE}`;
+  if (!existsSync(join(root, name))) {
+    const isMarked = existsSync(join(root, WORKSPACE_FILE));
     const hint = isMarked
       ? 'run `axf build`'
       : 'run `axf build`, or `axf init` to start a project here';
-    throw new CapabilityError('missing_catalog', `there is no ${name} in ${projectRoot}`, hint);
+    throw new CapabilityError('missing_catalog', `there is no ${name} in ${root}`, hint);
   }
-  const catalog = readGenerated<Catalog>(name, () => readJson(join(projectRoot, name)));
+  const catalog = readGenerated<Catalog>(name, () => readJson(join(root, name)));
   const damage = damageIn(catalog);
   if (damage) throw unusableCatalog(`${name} ${damage}`);
   return Object.values(catalog.capabilities);
 }
 
-export function checkAllFresh(projectRoot: string): void {
-  const workspace = readWorkspace(projectRoot);
-  const name = `${outDirOf(workspace)}/${SOURCES_FILE}`;
-  if (!existsSync(join(projectRoot, name)))
-    throw unusableCatalog(`the last build did not finish: ${name} is missing`);
-  const { sources } = readGenerated<SourcesFile>(name, () => readJson(join(projectRoot, name)));
-  if (!isObject(sources) || !(WORKSPACE_FILE in sources))
-    throw unusableCatalog(`${name} is damaged`);
-  checkFresh(projectRoot, sources);
-  // Loaded on use: a call to one capability has no need of fast-glob.
-  const { discoverSources } = require('./sources/discover') as typeof import('./sources/discover');
-  const { diskTree } = require('./sources/disk-tree') as typeof import('./sources/disk-tree');
-  const added = discoverSources(diskTree(projectRoot), workspace).find(
-    (source) => !Object.hasOwn(sources, source.name),
+/** Refuses when a capability has changed, gone or appeared in the sources. */
+export function checkAllFresh(
+  { sources, outDir }: BuiltProject,
+  capabilities: readonly Capability[],
+): void {
+  for (const capability of capabilities) checkFresh(capability, sources);
+  const fileOf = new Map(
+    capabilities.map(({ id, origin }) => [id, origin.mount ?? origin.manifest]),
   );
-  if (added) throw staleCatalog(added.name, 'was added');
+  for (const { name } of sources.names()) {
+    if (idsIn(name, sources.value(name) ?? {}).some((id) => fileOf.get(id) !== name))
+      throw staleSource(
+        name,
+        [...fileOf.values()].includes(name) ? 'has gained a capability' : 'was added',
+      );
+  }
+  const rivals = rivalsAmong([...fileOf.keys()]);
+  const { prefer = [] } = sources.settings();
+  for (const capability of capabilities) {
+    const expected = prefer.includes(capability.id) ? undefined : rivals.get(capability.id);
+    if (`${expected}` !== `${capability.rivals}`) throw mixedBuilds(outDir);
+  }
 }

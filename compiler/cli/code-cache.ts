@@ -18,13 +18,16 @@ const folder = `${__dirname}/cache`;
 // A cache holds only the functions that have run, so each command has its own.
 const command = /^[a-z]{1,12}$/.test(process.argv[2] ?? '') ? process.argv[2] : 'help';
 
+const unsaved = new Map<string, Script>();
+
 /** Compiles `source` from its cache. Without a sound one, a run that succeeds saves a new one. */
 export function compileCached(source: string, filename: string): Script {
   const cacheFile = `${folder}/${BUILD}-${process.version}-${process.arch}-${command}-${filename.slice(__dirname.length + 1)}.bin`;
   const cachedData = attempt(() => readCache(cacheFile, source.length * 16 + 65_536));
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    process.on('exit', (exitCode) => exitCode === 0 && attempt(() => saveCache(cacheFile, script)));
+    if (unsaved.size === 0) process.on('exit', saveCaches);
+    unsaved.set(cacheFile, script);
   }
   return script;
 }
@@ -43,6 +46,11 @@ function readCache(cacheFile: string, mostBytes: number): Uint8Array | undefined
   const first = bytes.subarray(0, length / 2);
   const isSound = length > 0 && Buffer.compare(first, bytes.subarray(length / 2, length)) === 0;
   return isSound ? first : undefined;
+}
+
+function saveCaches(exitCode: number): void {
+  if (exitCode === 0)
+    for (const [cacheFile, script] of unsaved) attempt(() => saveCache(cacheFile, script));
 }
 
 function saveCache(cacheFile: string, script: Script): void {

@@ -51,6 +51,10 @@ export const CODES = {
     'A short path would start with a scope word, so only the full ID works.',
     'rename the part after the scope',
   ),
+  'reserved-name': warning(
+    'An ID ends in a name that JavaScript calls by itself, such as `then`, so only `byId` has its wrapper.',
+    'rename its last part',
+  ),
   'tool-name-clash': error(
     'Two capabilities would have the same MCP tool name.',
     'rename one of them',
@@ -103,6 +107,10 @@ export const CODES = {
   'invalid-default': error(
     'A default or fixed value does not fit the schema.',
     'correct the value',
+  ),
+  'unsendable-value': warning(
+    'A mount or an example gives `false`, `[]` or `{}` to an argument that would send nothing for it.',
+    'give the argument that `default` in its manifest, or a `falseFlag`',
   ),
   'secret-default': error(
     'A secret has a default or fixed value, which the catalog would publish.',

@@ -37,10 +37,10 @@ export async function callCapability(
 ): Promise<ToolResult> {
   const confirmation = new Confirmation(request);
   let capability = listed;
-  let warning: string | undefined;
+  const warnings: string[] = [];
   let context: CallContext | undefined;
   let outcome: Outcome;
-  const progress = reportProgress(request, listed);
+  const progress = reportProgress(request, listed, (text) => context?.mask.text(text) ?? text);
   try {
     const { entry, rest } = offer.open(listed);
     capability = entry.capability;
@@ -49,19 +49,27 @@ export async function callCapability(
       const message = `\`${rest}\` is passed on unchecked, so it cannot be given over MCP`;
       throw new CapabilityError('invalid_args', message);
     }
-    context = createContext(
-      host,
-      [offer.fence.ceiling, readOnly ? 'read' : undefined],
-      request.signal,
-    );
+    context = createContext(host, {
+      ceilings: [offer.fence.ceiling, readOnly ? 'read' : undefined],
+      signal: request.signal,
+      secretEnv: offer.project.sources.settings().secretEnv ?? [],
+    });
     outcome = await invoke(entry, given, context, {
       withoutTerminal: true,
+      repairsText: true,
+      wantsOutput: progress !== undefined,
+      guardPath: (spellings) =>
+        protectedPaths().whyProtected(
+          spellings,
+          entry.capability,
+          offer.project,
+          host.executionRoot ?? host.cwd,
+        ),
       ask: canAsk ? async (call) => confirmation.isApproved(call) : undefined,
-      handlerRunner: (inThisCall) => new (handlerThread().HandlerThread)(inThisCall),
+      handlerRunner: () => new (handlerThread().HandlerThread)(),
       onEvent(event) {
-        // A secret split across lines or reads could not be masked, so such output is not quoted.
-        if (event.type === 'output' && context?.mask.isEmpty) progress?.onOutput(event.text);
-        if (event.type === 'warning') warning = event.message;
+        if (event.type === 'output') progress?.onOutput(event.text);
+        if (event.type === 'warning') warnings.push(event.message);
       },
       hints: hintsForCall(given, context.mask),
     });
@@ -72,8 +80,16 @@ export async function callCapability(
   }
   return (
     confirmation.question ??
-    resultOf(withArgumentList(outcome, capability), { warning, mask: context?.mask })
+    resultOf(withArgumentList(outcome, capability), {
+      warning: warnings.join('; '),
+      mask: context?.mask,
+    })
   );
+}
+
+// Loaded on use, with the libraries that match globs.
+function protectedPaths(): typeof import('./protected-paths') {
+  return require('./protected-paths');
 }
 
 function handlerThread(): typeof import('./handler-thread') {

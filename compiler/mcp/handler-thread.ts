@@ -3,9 +3,7 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { CapabilityError, errorFrom, messageOf, toProblem } from '../../runtime/base/errors';
-import type { CallContext } from '../../runtime/call/context';
-import { passOn } from '../../runtime/call/context';
+import { CapabilityError, messageOf, toError, toProblem } from '../../runtime/base/errors';
 import type { HandlerRunner } from '../../runtime/handlers/call-handler';
 import { MAX_OUTPUT_BYTES, outputTooLarge } from '../../runtime/process/capture';
 import { listProcesses } from '../../runtime/process/process-table';
@@ -27,20 +25,16 @@ export class HandlerThread implements HandlerRunner {
   #started: { worker: Worker; output: number; watch: NodeJS.Timeout } | undefined;
   #hasReturned = false;
 
-  constructor(private readonly context: CallContext) {}
-
-  readonly run: HandlerRunner['run'] = (call, signal) =>
+  readonly run: HandlerRunner['run'] = (call, { signal, onSecrets }) =>
     new Promise((resolve, reject) => {
       const fail = (reason: string): void =>
         reject(
           new CapabilityError('handler_failed', `the handler \`${call.exportName}\` ${reason}`),
         );
       const output = namelessFile();
-      const env = { ...process.env };
-      passOn(this.context, env);
       const worker = new Worker(join(__dirname, 'handler-worker.js'), {
         workerData: { call, output } satisfies ThreadData,
-        env,
+        env: { ...process.env, ...call.inheritance.env },
         // Keeps the thread's streams from being piped into the server's.
         stdout: true,
         stderr: true,
@@ -59,7 +53,8 @@ export class HandlerThread implements HandlerRunner {
       worker.on('message', (message: ThreadMessage) => {
         if (message.kind === 'spawned') this.#children.add(message.pid);
         if (message.kind === 'exited') this.#children.delete(message.pid);
-        if (message.kind === 'problem') reject(errorFrom(message.problem));
+        if (message.kind === 'secrets') onSecrets(message.secrets);
+        if (message.kind === 'failure') reject(toError(message.failure));
         if (message.kind !== 'data') return;
         this.#hasReturned = !signal.aborted;
         resolve(message.data);

@@ -1,11 +1,10 @@
 // The thread of one call to a project's handler.
 import type { ChildProcess } from 'node:child_process';
-import { subscribe } from 'node:diagnostics_channel';
 import { openSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Problem } from '../../runtime/base/api';
-import { errorFrom, toProblem } from '../../runtime/base/errors';
+import type { Failure, Problem } from '../../runtime/base/api';
+import { errorFrom, toFailure } from '../../runtime/base/errors';
 import { callHandler, type HandlerCall } from '../../runtime/handlers/call-handler';
 import { divertStdout } from '../../runtime/handlers/divert-stdout';
 
@@ -17,7 +16,8 @@ export interface ThreadData {
 
 export type ThreadMessage =
   | { kind: 'data'; data: unknown }
-  | { kind: 'problem'; problem: Problem }
+  | { kind: 'failure'; failure: Failure }
+  | { kind: 'secrets'; secrets: string[] }
   | { kind: 'spawned' | 'exited'; pid: number };
 
 const { call, output } = workerData as ThreadData;
@@ -40,18 +40,18 @@ process.kill = (pid, signal) => {
   throw new Error('a handler cannot signal the MCP server');
 };
 
-subscribe('child_process', (event) => {
-  const child = (event as { process: ChildProcess }).process;
+function onSpawn(child: ChildProcess): void {
   child.once('spawn', () => send({ kind: 'spawned', pid: child.pid as number }));
   child.once('exit', () => send({ kind: 'exited', pid: child.pid as number }));
-});
+}
 
 const controller = new AbortController();
 port.once('message', (reason: Problem) => controller.abort(errorFrom(reason)));
 // So that a promise which can never settle ends the thread, and with it the call.
 port.unref();
 
-callHandler(call, controller.signal).then(
+const onSecrets = (secrets: string[]): void => send({ kind: 'secrets', secrets });
+callHandler(call, { signal: controller.signal, onSecrets, onSpawn }).then(
   (data) => send({ kind: 'data', data }),
-  (error) => send({ kind: 'problem', problem: toProblem(error) }),
+  (error) => send({ kind: 'failure', failure: toFailure(error, null) }),
 );

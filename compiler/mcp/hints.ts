@@ -16,6 +16,7 @@ export const AGENT_HINTS: Hints = {
   misfit: () => undefined,
   'unknown-argument': ({ intended }) => askIfMeant(intended),
   'output-too-large': () => 'ask for less',
+  unsendable: ({ remedy }) => remedy,
   stale: () => 'run `axf build`',
 };
 

@@ -1,35 +1,37 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CapabilityError } from '../../runtime/base/errors';
+import type { BuiltProject } from '../../runtime/catalog/built-project';
 import {
   type Capability,
   commandPath,
   type Entry,
   restArgument,
 } from '../../runtime/catalog/capability';
-import { CATALOG_FILE, outDirOf } from '../../runtime/catalog/layout';
+import { CATALOG_FILE } from '../../runtime/catalog/layout';
 import { toolName } from '../build/resolve/tool-names';
 import { findByPath } from '../catalog/call-syntax/find-by-path';
 import { unknownCapability } from '../catalog/call-syntax/unknown-path';
 import { findEntry } from '../catalog/find-entry';
 import { checkAllFresh, readCatalogAsBuilt } from '../catalog/read-catalog';
-import { readWorkspace } from '../catalog/read-entry';
 import type { Search } from '../catalog/search/search';
 import { agentView, type Fence, fencedStaleness, isInFence } from './fence';
 
 /** What one build of the catalog offers inside a fence. Nothing else reaches a tool. */
 export class Offer {
   readonly capabilities: Capability[];
+  readonly #all: Capability[];
   readonly #byId = new Map<string, Capability>();
   #byToolName: Map<string, Capability> | undefined;
   #search: Search | undefined;
 
   constructor(
-    readonly projectRoot: string,
+    readonly project: BuiltProject,
     readonly fence: Fence,
   ) {
     // As built: a stale manifest refuses its own calls, and leaves the others working.
-    const inside = readCatalogAsBuilt(projectRoot).filter((one) => isInFence(one, fence));
+    this.#all = readCatalogAsBuilt(project);
+    const inside = this.#all.filter((one) => isInFence(one, fence));
     const ids = new Set(inside.map(({ id }) => id));
     this.capabilities = inside.map((one) => agentView(one, (id) => ids.has(id)));
     for (const one of this.capabilities) this.#byId.set(one.id, one);
@@ -56,18 +58,28 @@ export class Offer {
   /** For an agent that misses what it has just declared. It names no file. */
   staleNote(): string {
     try {
-      checkAllFresh(this.projectRoot);
+      checkAllFresh(this.project, this.#all);
       return '';
     } catch {
       return '\nThe manifests have changed since the last `axf build`.';
     }
   }
 
-  search(query: string): Capability[] {
+  /** Those that the sources still describe. The level or the arguments of any other may be wrong. */
+  fresh(capabilities: readonly Capability[], most = capabilities.length): Capability[] {
+    const found: Capability[] = [];
+    for (const capability of capabilities) {
+      if (found.length === most) break;
+      if (this.project.isFresh(capability)) found.push(capability);
+    }
+    return found;
+  }
+
+  search(query: string, most: number): Capability[] {
     const { createSearch } =
       require('../catalog/search/search') as typeof import('../catalog/search/search');
     this.#search ??= createSearch(this.capabilities);
-    return this.#search(query);
+    return this.fresh(this.#search(query), most);
   }
 
   /** The fresh entry, read as `axf run` reads it, and the name of the `rest` argument it had. */
@@ -79,7 +91,7 @@ export class Offer {
       );
     let entry: Entry;
     try {
-      entry = findEntry(this.projectRoot, [listed.id]).entry;
+      entry = findEntry(this.project, [listed.id]).entry;
     } catch (error) {
       if (!(error instanceof CapabilityError)) throw error;
       if (error.code === 'unknown_capability') throw gone();
@@ -92,10 +104,11 @@ export class Offer {
   }
 }
 
-/** Changes whenever a build replaces the catalog. */
-export function catalogStamp(projectRoot: string): string {
+/** Changes whenever a build replaces the catalog. It starts a new look at the sources. */
+export function catalogStamp(project: BuiltProject): string {
   try {
-    const file = join(projectRoot, outDirOf(readWorkspace(projectRoot)), CATALOG_FILE);
+    project.sources.lookAgain();
+    const file = join(project.root, project.outDir, CATALOG_FILE);
     const { ino, size, mtimeMs, ctimeMs } = statSync(file);
     return [file, ino, size, mtimeMs, ctimeMs].join();
   } catch {
@@ -104,11 +117,11 @@ export function catalogStamp(projectRoot: string): string {
 }
 
 /** Returns the offer of the latest build. It throws while there is no usable catalog. */
-export function latestOffer(projectRoot: string, fence: Fence): () => Offer {
+export function latestOffer(project: BuiltProject, fence: Fence): () => Offer {
   let latest: { stamp: string; offer: Offer } | undefined;
   return () => {
-    const stamp = catalogStamp(projectRoot);
-    if (latest?.stamp !== stamp) latest = { stamp, offer: new Offer(projectRoot, fence) };
+    const stamp = catalogStamp(project);
+    if (latest?.stamp !== stamp) latest = { stamp, offer: new Offer(project, fence) };
     return latest.offer;
   };
 }

@@ -19,6 +19,7 @@ const RULES: Record<string, string[]> = {
   number: NUMBER_RULES,
   integer: NUMBER_RULES,
   array: ['minItems', 'maxItems', 'uniqueItems'],
+  object: ['minProperties'],
 };
 /** Model APIs refuse a whole request for one argument with another name. */
 const PORTABLE_NAME = /^[\w.-]{1,64}$/;

@@ -12,14 +12,19 @@ export interface Progress {
 }
 
 /** Each second, sends the time so far and the latest line, to a client that asked for progress. */
-export function reportProgress(request: McpRequest, { id }: Capability): Progress | undefined {
+export function reportProgress(
+  request: McpRequest,
+  { id }: Capability,
+  mask: (text: string) => string,
+): Progress | undefined {
   const progressToken = request._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   const started = performance.now();
   let latest = '';
   const timer = setInterval(() => {
     const progress = Math.round(performance.now() - started) / 1000;
-    const line = stripVTControlCharacters(latest)
+    // Again, since a colour code may have split a secret.
+    const line = mask(stripVTControlCharacters(latest))
       .trimEnd()
       .split(/[\r\n]/)
       .at(-1);

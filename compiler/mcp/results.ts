@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Outcome, Problem } from '../../runtime/base/api';
-import type { Mask } from '../../runtime/call/mask';
+import { Mask } from '../../runtime/call/mask';
+import { asJsonData } from '../../runtime/call/output';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {
@@ -22,7 +23,7 @@ export function textResult(whole: string): CallToolResult {
  * `axf run --json` prints. Secrets go before anything is cut or saved.
  */
 export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): CallToolResult {
-  const outcome = mask ? masked(raw, mask) : raw;
+  const outcome = forAgent(raw, mask ?? new Mask());
   const whole = textOf(outcome, warning);
   const overflow = whole.length > MOST_CHARACTERS ? saveOverflow(whole) : undefined;
   const shown = overflow ? cutOutcome(outcome, overflow) : outcome;
@@ -38,17 +39,21 @@ export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): Ca
   };
 }
 
-function masked(outcome: Outcome, mask: Mask): Outcome {
-  if (!outcome.ok || mask.isEmpty) return outcome;
-  const data = mask.value(outcome.data);
+/** An agent's `data` goes into a transcript, so it is masked too. The rest has been masked already. */
+function forAgent(outcome: Outcome, mask: Mask): Outcome & { masked?: true } {
+  if (!outcome.ok) return outcome;
+  const plain = asJsonData(outcome.data);
+  const data = mask.isEmpty ? plain : maskedData(outcome.data, mask);
+  const isChanged = data !== plain && JSON.stringify(data) !== JSON.stringify(plain);
+  return { ...outcome, data, ...(isChanged && { masked: true }) };
+}
+
+function maskedData(raw: unknown, mask: Mask): unknown {
+  if (raw instanceof Uint8Array) return asJsonData(mask.bytes(raw));
+  const data = mask.value(raw);
   // A secret that is itself JSON may have been parsed into parts, none of which is all of it.
   const text = typeof data === 'string' ? undefined : JSON.stringify(data);
-  const isSpelled = text !== undefined && mask.text(text) !== text;
-  return {
-    ...outcome,
-    data: isSpelled ? mask.text(text) : data,
-    stderr: mask.text(outcome.stderr),
-  };
+  return text !== undefined && mask.text(text) !== text ? mask.text(text) : data;
 }
 
 function outputOf(outcome: Outcome): string {
@@ -56,13 +61,14 @@ function outputOf(outcome: Outcome): string {
   return typeof outcome.data === 'string' ? outcome.data : JSON.stringify(outcome.data);
 }
 
-function textOf(outcome: Outcome, warning: string | undefined): string {
+function textOf(outcome: Outcome & { masked?: true }, warning: string | undefined): string {
   const output = outputOf(outcome);
   const parts = [
     warning && `warning: ${warning}`,
     !outcome.ok && problemText(outcome.error),
     output && (outcome.ok ? output : `stdout:\n${output}`),
     outcome.ok && outcome.exitCode !== 0 && `(exit code ${outcome.exitCode}, a success)`,
+    outcome.masked && '(secrets in the output were masked as ***)',
     outcome.stderr && `stderr:\n${outcome.stderr}`,
   ].filter(Boolean);
   return parts.length > 0 ? parts.join('\n') : '(done, with no output)';

@@ -7,6 +7,7 @@ import { joinWords, quoted } from '../../runtime/base/text';
 import { lowestCeiling } from '../../runtime/call/permissions';
 import { type Capability, commandPath } from '../../runtime/catalog/capability';
 import { guideSections, guideText } from '../catalog/describe/guide';
+import { NOT_EMPTY, offeredSchema } from '../catalog/describe/offered-schema';
 import { annotationsFor } from './annotations';
 import { callCapability, type ToolContext, type ToolResult } from './call';
 import { textResult } from './results';
@@ -55,7 +56,7 @@ const TOOLS: Record<string, RouterTool> = {
     required: ['query'],
     sideEffects: 'none',
     call({ query, limit }, { offer }) {
-      const found = offer.search(query as string).slice(0, (limit ?? DEFAULT_LIMIT) as number);
+      const found = offer.search(query as string, (limit ?? DEFAULT_LIMIT) as number);
       if (found.length > 0) return textResult(found.map(signatureLine).join('\n'));
       return textResult(`Nothing matches. ${overview(offer.capabilities)}${offer.staleNote()}`);
     },
@@ -69,9 +70,14 @@ const TOOLS: Record<string, RouterTool> = {
     sideEffects: 'none',
     call({ intent }, { offer }) {
       const only = (intent || undefined) as string | undefined;
-      const sections = guideSections(offer.capabilities, only);
+      const recommended = offer.capabilities.filter(
+        ({ recommendedFor }) => recommendedFor.length > 0,
+      );
+      const sections = guideSections(offer.fresh(recommended), only);
       if (sections.length === 0)
-        return textResult(`Nothing is recommended. ${overview(offer.capabilities)}`);
+        return textResult(
+          `Nothing is recommended. ${overview(offer.capabilities)}${offer.staleNote()}`,
+        );
       const more = (name: string): string => `call guide with the intent ${name}`;
       return textResult(guideText(sections, signatureLine, only ? undefined : more));
     },
@@ -149,7 +155,12 @@ function overview(capabilities: Capability[]): string {
 function details(capability: Capability): object {
   const { id, summary, sideEffects, lifecycleState, deprecation, policies, recommendedFor } =
     capability;
-  const { argsSchema, outputModes, outputSchema, timeoutMs } = capability;
+  const argsSchema = JSON.parse(
+    JSON.stringify(offeredSchema(capability), (key, value) =>
+      key === NOT_EMPTY ? undefined : value,
+    ),
+  );
+  const { outputModes, outputSchema, timeoutMs } = capability;
   const ownStart = `axf run ${commandPath(capability)} `;
   const examples = capability.examples.filter(
     (line) => line.startsWith(ownStart) && !line.includes(' -- '),

@@ -24,12 +24,14 @@ export class Toolbox {
   /** As the client last listed them, so its calls work until it lists again. */
   #mode: Mode | undefined;
   #listed: Tool[] | undefined;
+  /** A stale capability comes back when its edit is undone, with no build to show it. */
+  #leavesOutStale = false;
 
   constructor(
     private readonly settings: ServerSettings,
     private readonly onChange: () => void,
   ) {
-    this.#offer = latestOffer(settings.project.projectRoot, settings.fence);
+    this.#offer = latestOffer(settings.project.built, settings.fence);
     // Each read of `process.env` is a native call, and every launch would read all of it.
     this.#host = { ...hostOf(settings.project), env: { ...process.env } };
   }
@@ -38,6 +40,8 @@ export class Toolbox {
     if (!this.#listed) this.#watch();
     this.#mode = this.#currentMode();
     this.#listed = this.#tools(this.#mode);
+    if (this.#leavesOutStale)
+      warn('capabilities whose manifests have changed are left out until `axf build` has run');
     const start = Number(cursor) || 0;
     const end = start + PAGE_SIZE;
     const tools = this.#listed.slice(start, end);
@@ -75,7 +79,9 @@ export class Toolbox {
     const offer = this.#usableOffer();
     if (offer?.capabilities.length === 0)
       warn('no capability is offered: none is active, or the fence leaves all of them out');
-    return offer?.capabilities.map(directTool) ?? [];
+    const fresh = offer?.fresh(offer.capabilities) ?? [];
+    this.#leavesOutStale = fresh.length < (offer?.capabilities.length ?? 0);
+    return fresh.map(directTool);
   }
 
   #usableOffer(): Offer | undefined {
@@ -89,14 +95,16 @@ export class Toolbox {
 
   /** Polls, since the file is replaced by a rename, and its folder may move or not exist yet. */
   #watch(): void {
-    const { projectRoot } = this.settings.project;
-    let seen = catalogStamp(projectRoot);
+    const { built } = this.settings.project;
+    let seen = catalogStamp(built);
+    let announced: string | undefined;
     setInterval(() => {
-      const stamp = catalogStamp(projectRoot);
-      if (stamp === seen) return;
+      const stamp = catalogStamp(built);
+      if (stamp === seen && !this.#leavesOutStale) return;
       seen = stamp;
-      const tools = this.#tools(this.#currentMode());
-      if (JSON.stringify(tools) !== JSON.stringify(this.#listed)) this.onChange();
+      const tools = JSON.stringify(this.#tools(this.#currentMode()));
+      if (tools !== JSON.stringify(this.#listed) && tools !== announced) this.onChange();
+      announced = tools;
     }, POLL_MS).unref();
   }
 }

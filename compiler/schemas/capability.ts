@@ -76,7 +76,10 @@ const FIELDS: JsonObject = {
     additionalProperties: { anyOf: [flag(), argMapEntry] },
   },
   outputModes: {
-    ...list({ type: 'string', enum: ['text', 'json'] }, 'What stdout may be.'),
+    ...list(
+      { type: 'string', enum: ['text', 'json', 'bytes'] },
+      'What stdout may be. bytes stands alone.',
+    ),
     minItems: 1,
     uniqueItems: true,
   },

@@ -172,11 +172,11 @@ export interface Manifest {
         };
   };
   /**
-   * What stdout may be.
+   * What stdout may be. bytes stands alone.
    *
    * @minItems 1
    */
-  outputModes?: ('text' | 'json')[];
+  outputModes?: ('text' | 'json' | 'bytes')[];
   /**
    * A JSON Schema that types the result and checks every captured run.
    */
@@ -439,11 +439,11 @@ export interface Fields {
         };
   };
   /**
-   * What stdout may be.
+   * What stdout may be. bytes stands alone.
    *
    * @minItems 1
    */
-  outputModes?: ('text' | 'json')[];
+  outputModes?: ('text' | 'json' | 'bytes')[];
   /**
    * A JSON Schema that types the result and checks every captured run.
    */
@@ -602,6 +602,10 @@ export interface WorkspaceFile {
    * Items: An ID.
    */
   prefer?: string[];
+  /**
+   * Variables whose values are masked over MCP, beside those that look secret by their name.
+   */
+  secretEnv?: string[];
   /**
    * What every `axf build` enforces. It changes no generated file.
    */

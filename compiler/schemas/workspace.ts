@@ -19,6 +19,10 @@ export const workspaceSchema = fileSchema(
       'Where the build writes; "generated" by default.',
     ),
     prefer: list(text('An ID.'), 'IDs that get their short path when another ID wants it too.'),
+    secretEnv: list(
+      matching('^[^=\\s]+$', 'must be the name of a variable, in which `*` stands for any text'),
+      'Variables whose values are masked over MCP, beside those that look secret by their name.',
+    ),
     gate,
     packs: list(
       matching(

@@ -44,6 +44,8 @@ export interface Success<Data = unknown> {
   data: Data;
   exitCode: number;
   stderr: string;
+  /** A process that the command left running still held its output, so some may be missing. */
+  truncated?: true;
 }
 
 export interface Failure {
@@ -55,6 +57,7 @@ export interface Failure {
   signal: string | null;
   stdout: string;
   stderr: string;
+  truncated?: true;
 }
 
 export type Outcome<Data = unknown> = Success<Data> | Failure;
@@ -74,9 +77,13 @@ export interface LaunchPlan {
   problems?: Problem[];
 }
 
-/** A launch plan, and every word after its command. */
+/** A launch plan, and all that the arguments send. Secrets are masked. */
 export interface CallPlan extends LaunchPlan {
+  /** Every word after the command. */
   argv: string[];
+  /** The variables that arguments set; absent when there are none. */
+  env?: Record<string, string>;
+  stdin?: string;
 }
 
 export interface CallOptions {
@@ -88,6 +95,7 @@ export interface CallOptions {
   confirm?: boolean;
   /** Variables for the child, under the manifest's own. `undefined` removes one. */
   env?: Record<string, string | undefined>;
+  /** Gets the text as it comes, with secrets masked. */
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
   /** The most output to capture, both streams together. 64 MiB by default. */
@@ -102,6 +110,8 @@ export interface CapabilitiesOptions {
   /** The folder that commands run in. */
   executionRoot?: string;
   maxSideEffects?: SideEffects;
+  /** Does not compare calls with the manifests, for a deployment that has none. */
+  trustBuild?: boolean;
 }
 
 export interface HandlerContext {

@@ -7,6 +7,7 @@ import {
   openSync,
   readFileSync,
   readSync,
+  realpathSync,
   statSync,
 } from 'node:fs';
 import type { Host, PathKind, Roots } from './host';
@@ -74,5 +75,14 @@ function readHead(path: string): string | undefined {
     }
   } catch {
     return undefined;
+  }
+}
+
+/** Where a path leads through symlinks; the path itself when it leads nowhere. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
   }
 }

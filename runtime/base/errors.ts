@@ -4,6 +4,7 @@ import type { ErrorCode, Failure, Problem } from './api';
 export type Reason =
   | { kind: 'unreleased'; path: string }
   | { kind: 'above-ceiling' }
+  | { kind: 'unsendable'; remedy: string }
   | { kind: 'unbound' }
   | { kind: 'unconfirmed'; path: string }
   | { kind: 'misfit'; path: string }
@@ -84,7 +85,7 @@ export function toProblem(
   return worded === undefined ? { code, message } : { code, message, hint: worded };
 }
 
-export function toFailure(thrown: unknown, id: string | null, hints: Hints): Failure {
+export function toFailure(thrown: unknown, id: string | null, hints?: Hints): Failure {
   const error = asCapabilityError(thrown);
   const { exitCode, signal, stdout, stderr } = error;
   return {

@@ -45,3 +45,16 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 export function withoutStrings(json: string): string {
   return json.replace(/\\./g, '').replace(/"[^"]*"/g, '""');
 }
+
+/** The digits of a written number, without its sign, point, exponent and outer zeros. */
+export function significantDigits(number: string): string {
+  return number.replace(/e.*|[-.]/gi, '').replace(/^0+|0+$/g, '');
+}
+
+/** The keys that a JSON Pointer such as `/a/0` stands for. */
+export function keysOfPointer(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+}

@@ -23,7 +23,7 @@ export function authorise(call: PreparedCall): AuthorisedCall | Promise<Authoris
 }
 
 function unlessAborted(call: PreparedCall): AuthorisedCall {
-  if (call.context.signal?.aborted) throw aborted();
+  if (call.context.signals.some((signal) => signal.aborted)) throw aborted();
   return { ...call, isAuthorised: true };
 }
 

@@ -14,7 +14,7 @@ function onAbort(this: AbortSignal): void {
 
 /** Calls `stop` on a timeout or an abort, until the returned function is called. */
 export function watchCancellation(
-  signal: AbortSignal | undefined,
+  signals: AbortSignal[],
   timeoutMs: number | undefined,
   stop: Stop,
 ): () => void {
@@ -22,13 +22,15 @@ export function watchCancellation(
     stop(new CapabilityError('timed_out', `stopped at the time limit of ${timeoutMs} ms`));
   const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, timeoutMs);
   // Calls that share a signal share one listener; Node warns about a leak at the eleventh.
-  const stops = signal && (stopsBySignal.get(signal) ?? new Set<Stop>());
-  if (signal && stops) {
-    stopsBySignal.set(signal, stops.add(stop));
+  for (const signal of signals) {
+    stopsBySignal.set(signal, (stopsBySignal.get(signal) ?? new Set<Stop>()).add(stop));
     signal.addEventListener('abort', onAbort);
   }
   return () => {
     if (timer) clearTimeout(timer);
-    if (stops?.delete(stop) && stops.size === 0) signal?.removeEventListener('abort', onAbort);
+    for (const signal of signals) {
+      const stops = stopsBySignal.get(signal);
+      if (stops?.delete(stop) && stops.size === 0) signal.removeEventListener('abort', onAbort);
+    }
   };
 }

@@ -5,7 +5,7 @@ import type { InvokeOptions } from './options';
 
 export function checkOptions(
   { timeoutMs, maxOutputBytes, env }: InvokeOptions,
-  signal: AbortSignal | undefined,
+  signals: AbortSignal[],
 ): void {
   const refuse = (message: string): never => {
     throw usageError(message);
@@ -18,7 +18,7 @@ export function checkOptions(
       'the output limit must be from 0 bytes to 500 MiB, about the longest string Node can hold',
     );
   }
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
+  if (signals.some((signal) => typeof signal?.addEventListener !== 'function')) {
     refuse('`signal` must be an AbortSignal');
   }
   for (const [name, value] of Object.entries(env ?? {})) {

@@ -19,7 +19,7 @@ export async function invoke(
     const call = authorise(prepareCall(entry, given, context, options));
     handle = start(call instanceof Promise ? await call : call);
   } catch (error) {
-    const outcome = failureOf(error, entry.capability.id, context, options);
+    const outcome = failureOf(error, entry.capability.id, context.mask, options.hints);
     options.onEvent?.({ type: 'finished', outcome });
     return outcome;
   }

@@ -1,25 +1,45 @@
+import { spellingsOf } from './spellings';
+
+const MASKED = '***';
+
+/** The text of one stream, masked as it comes. Text that may be the start of a secret is held back. */
+export interface MaskedStream {
+  push(text: string): string;
+  /** What was still held back. */
+  end(): string;
+}
+
 /** Replaces the secrets that it has been given with `***`. */
 export class Mask {
-  /** Longest first, so that a secret which holds another is masked whole. */
-  #spellings: string[] = [];
+  readonly secrets = new Set<string>();
+  readonly #spellings = new Set<string>();
+
+  /** `onAdd` is how the call around this one learns of its secrets. */
+  constructor(private readonly onAdd?: (secrets: string[]) => void) {}
 
   get isEmpty(): boolean {
-    return this.#spellings.length === 0;
+    return this.secrets.size === 0;
   }
 
-  /** Each is masked as it is, and as JSON or a URL would spell it. */
-  add(secrets: readonly string[]): this {
-    if (secrets.length === 0) return this;
-    const all = new Set([
-      ...this.#spellings,
-      ...secrets.flatMap(withCompactForm).flatMap(spellingsOf),
-    ]);
-    this.#spellings = [...all].filter((text) => text !== '').sort((a, b) => b.length - a.length);
+  add(secrets: Iterable<string>): this {
+    const added = [...secrets].filter((secret) => secret !== '' && !this.secrets.has(secret));
+    for (const secret of added) {
+      this.secrets.add(secret);
+      for (const spelling of spellingsOf(secret)) this.#spellings.add(spelling);
+    }
+    if (added.length > 0) this.onAdd?.(added);
     return this;
   }
 
   text(text: string): string {
-    return this.#spellings.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+    return replaceMarked(text, marksIn(text, this.#spellings));
+  }
+
+  bytes(bytes: Uint8Array): Uint8Array {
+    const asText = (of: Uint8Array | string): string => Buffer.from(of).toString('latin1');
+    const text = asText(bytes);
+    const marks = marksIn(text, Array.from(this.#spellings, asText));
+    return marks ? Buffer.from(replaceMarked(text, marks), 'latin1') : bytes;
   }
 
   /** Masks every key, string and number inside a JSON value. */
@@ -27,44 +47,64 @@ export class Mask {
     if (this.isEmpty) return value;
     if (typeof value === 'string') return this.text(value) as Value;
     if (typeof value === 'number')
-      return (this.text(`${value}`) === `${value}` ? value : '***') as Value;
+      return (this.text(`${value}`) === `${value}` ? value : MASKED) as Value;
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.value(item)) as Value;
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [this.text(key), this.value(item)]),
     ) as Value;
   }
-}
 
-/** The values among `args` at the paths that a schema marks as secret. */
-export function secretsIn(paths: readonly string[][] = [], args: unknown): string[] {
-  return paths.flatMap((path) => leavesAt(args, path, new Set()));
-}
-
-function spellingsOf(secret: string): string[] {
-  const inJson = JSON.stringify(secret).slice(1, -1);
-  const inUrl = encodeURIComponent(secret.toWellFormed());
-  return [secret, secret.trim(), inJson, JSON.stringify(inJson).slice(1, -1), inUrl];
-}
-
-/** A secret that is itself JSON, such as a key file, may be parsed and written again. */
-function withCompactForm(secret: string): string[] {
-  try {
-    return /^\s*[[{]/.test(secret) ? [secret, JSON.stringify(JSON.parse(secret))] : [secret];
-  } catch {
-    return [secret];
+  stream(): MaskedStream {
+    let held = '';
+    return {
+      push: (text) => {
+        const whole = held + text;
+        const marks = marksIn(whole, this.#spellings);
+        let cut = startOfUnfinished(whole, this.#spellings);
+        while (marks?.[cut] && marks[cut - 1]) cut--;
+        held = whole.slice(cut);
+        return replaceMarked(whole.slice(0, cut), marks?.subarray(0, cut));
+      },
+      end: () => this.text(held),
+    };
   }
 }
 
-function leavesAt(value: unknown, path: readonly string[], seen: Set<unknown>): string[] {
-  if (typeof value === 'string' || typeof value === 'number') {
-    // A value of the wrong shape is refused, but was still meant as the secret.
-    return [String(value)];
+/** A 1 for each character that is part of a spelling, so that secrets which overlap are both hidden. */
+function marksIn(text: string, spellings: Iterable<string>): Uint8Array | undefined {
+  let marks: Uint8Array | undefined;
+  for (const spelling of spellings) {
+    for (let at = text.indexOf(spelling); at !== -1; at = text.indexOf(spelling, at + 1)) {
+      marks ??= new Uint8Array(text.length);
+      marks.fill(1, at, at + spelling.length);
+    }
   }
-  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
-  seen.add(value);
-  const [key = '*', ...below] = path;
-  return Object.entries(value).flatMap(([name, child]) =>
-    key === '*' || key === name ? leavesAt(child, below, seen) : [],
-  );
+  return marks;
+}
+
+function replaceMarked(text: string, marks: Uint8Array | undefined): string {
+  let masked = '';
+  let from = 0;
+  for (let start = marks?.indexOf(1) ?? -1; marks && start !== -1; start = marks.indexOf(1, from)) {
+    masked += text.slice(from, start) + MASKED;
+    const end = marks.indexOf(0, start);
+    from = end === -1 ? text.length : end;
+  }
+  return masked + text.slice(from);
+}
+
+/** The first place from which the rest of `text` is the beginning of a spelling, or else its length. */
+function startOfUnfinished(text: string, spellings: Iterable<string>): number {
+  let earliest = text.length;
+  for (const spelling of spellings) {
+    const next = (from: number): number => text.indexOf(spelling[0] as string, from);
+    for (
+      let at = next(text.length - spelling.length + 1);
+      at !== -1 && at < earliest;
+      at = next(at + 1)
+    )
+      if (spelling.startsWith(text.slice(at))) earliest = at;
+  }
+  return earliest;
 }

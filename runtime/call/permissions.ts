@@ -1,5 +1,6 @@
 import type { SideEffects } from '../base/api';
 import { CapabilityError, refusal } from '../base/errors';
+import type { OuterCall } from '../base/outer-calls';
 import {
   type Capability,
   commandPath,
@@ -14,6 +15,8 @@ export interface Grants {
   anyLifecycle: boolean;
   isBound: boolean;
   ceiling: SideEffects | undefined;
+  /** The calls in the same project that this one runs inside. */
+  outerCalls: readonly OuterCall[];
 }
 
 /** The lowest of the given ceilings. A mistyped one refuses, since it was meant to restrict. */
@@ -47,6 +50,19 @@ export function checkPermitted(capability: Capability, grants: Grants): void {
   if (grants.ceiling !== undefined && sideEffectsAbove(sideEffects, grants.ceiling)) {
     const message = `\`${id}\` has side effects \`${sideEffects}\`, above the ceiling \`${grants.ceiling}\``;
     throw refusal('policy_denied', message, { kind: 'above-ceiling' });
+  }
+  // A capability that is labelled as harmless must not do harm through another.
+  const outer = grants.outerCalls.find(
+    (call) =>
+      !sideEffectsAbove(call.sideEffects, 'read') &&
+      sideEffectsAbove(sideEffects, call.sideEffects),
+  );
+  if (outer) {
+    throw new CapabilityError(
+      'policy_denied',
+      `\`${id}\` has side effects \`${sideEffects}\`, and was called from inside \`${outer.id}\`, which has \`${outer.sideEffects}\``,
+      `an author can raise the \`sideEffects\` of \`${outer.id}\``,
+    );
   }
   if (!grants.isBound && policies.includes('require_workspace_binding')) {
     const message = `\`${id}\` has the policy require_workspace_binding, and no execution root is bound`;

@@ -1,15 +1,15 @@
 import type { JsonObject } from '../base/api';
+import { callsInProject } from '../base/outer-calls';
 import type { Entry } from '../catalog/capability';
 import { type BuiltInTarget, type ModuleTarget, targetOf } from '../catalog/target';
 import { type Launch, launchOf } from '../plan/launch';
-import { workingFolder } from '../plan/launch-plan';
-import { resolveArgs } from './args';
+import { workingFolder } from '../plan/working-folder';
 import { checkOptions } from './check-options';
-import { type CallContext, passOn } from './context';
-import { secretsIn } from './mask';
+import { type CallContext, maskEnvironment, passOn } from './context';
+import { secretsIn } from './find-secrets';
 import type { InvokeOptions } from './options';
+import { resolveArgsWithPaths } from './path-arguments';
 import { checkPermitted } from './permissions';
-import { leadsInto } from './workspace-path';
 
 /** A call that has passed every check which asks nobody and starts nothing. */
 export interface PreparedCall {
@@ -31,23 +31,28 @@ export function prepareCall(
   const { capability } = entry;
   const { host } = context;
   context.mask.add(secretsIn(capability.secrets, given));
-  checkOptions(options, context.signal);
+  checkOptions(options, context.signals);
   checkPermitted(capability, {
     anyLifecycle: options.anyLifecycle === true,
     isBound: host.executionRoot !== null,
     ceiling: context.ceiling,
+    outerCalls: callsInProject(context.outerCalls, host.projectRoot),
   });
 
   const target = targetOf(capability);
-  const root = host.executionRoot ?? host.cwd;
-  const args = resolveArgs(entry, given, (path) =>
-    leadsInto(root, workingFolder(target, host), path),
+  const args = resolveArgsWithPaths(
+    entry,
+    given,
+    host.executionRoot ?? host.cwd,
+    () => workingFolder(target, host),
+    options.guardPath,
   );
   if (target.kind !== 'process') return { entry, args, work: target, context, options };
   const launch = launchOf(capability, target, args, {
     host,
     env: options.env,
-    finishEnv: (env) => passOn(context, env),
+    finishEnv: (env) => passOn(context, capability, env),
   });
+  maskEnvironment(context, launch.env);
   return { entry, args, work: { kind: 'process', launch }, context, options };
 }

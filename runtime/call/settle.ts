@@ -1,9 +1,9 @@
 import type { Failure, Outcome, Success } from '../base/api';
+import type { Hints } from '../base/errors';
 import { CapabilityError, toFailure } from '../base/errors';
-import { MAX_OUTPUT_BYTES, outputTooLarge } from '../process/capture';
+import { DRAIN_LIMIT_MS, MAX_OUTPUT_BYTES, outputTooLarge } from '../process/capture';
 import type { Ending } from '../process/running';
-import type { CallContext } from './context';
-import type { InvokeOptions } from './options';
+import { Mask } from './mask';
 import { checkOutput, parseOutput } from './output';
 import type { PreparedCall } from './prepare';
 
@@ -14,7 +14,12 @@ export function settle(call: PreparedCall, ending: Ending): Outcome {
   try {
     outcome = successOf(call, ending);
   } catch (error) {
-    outcome = failureOf(error, entry.capability.id, context, options, ending);
+    outcome = failureOf(error, entry.capability.id, context.mask, options.hints, ending);
+  }
+  if (ending.isCutOff) {
+    const message = `the output of \`${entry.capability.id}\` was cut off: a process that it left running still held it ${DRAIN_LIMIT_MS} ms after its exit`;
+    options.onEvent?.({ type: 'warning', message });
+    outcome.truncated = true;
   }
   options.onEvent?.({ type: 'finished', outcome });
   return outcome;
@@ -24,8 +29,8 @@ export function settle(call: PreparedCall, ending: Ending): Outcome {
 export function failureOf(
   thrown: unknown,
   id: string | null,
-  { mask }: Pick<CallContext, 'mask'>,
-  { hints }: Pick<InvokeOptions, 'hints'>,
+  mask: Mask = new Mask(),
+  hints: Hints,
   ending?: Ending,
 ): Failure {
   const failure = toFailure(thrown, id, hints);
@@ -41,15 +46,16 @@ export function failureOf(
     exitCode,
     // The signal that made axf stop the work says more than the one that axf then sent it.
     signal: failure.signal ?? signal,
-    stdout: mask.text(stdout),
+    stdout: mask.text(`${stdout}`),
     stderr: mask.text(stderr),
   };
 }
 
-function successOf({ entry, options }: PreparedCall, ending: Ending): Success {
+function successOf({ entry, context, options }: PreparedCall, ending: Ending): Success {
   const { id, successExitCodes } = entry.capability;
-  const { failure, returned, exitCode, signal, stdout, stderr } = ending;
+  const { failure, returned, exitCode, signal, stdout } = ending;
   if (failure) throw failure;
+  const stderr = context.mask.text(ending.stderr);
   if (returned) {
     const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
     if (Buffer.byteLength(JSON.stringify(returned.data)) > limit) throw outputTooLarge(limit);
@@ -59,8 +65,12 @@ function successOf({ entry, options }: PreparedCall, ending: Ending): Success {
     const how = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
     throw new CapabilityError('command_failed', `\`${id}\` ${how}`);
   }
+  const warn = (message: string): void => options.onEvent?.({ type: 'warning', message });
   const data = options.inheritStdio
     ? undefined
-    : checkOutput(entry, parseOutput(entry.capability, stdout));
+    : checkOutput(
+        entry,
+        parseOutput(entry.capability, stdout, options.repairsText ? warn : undefined),
+      );
   return { ok: true, id, data, exitCode, stderr };
 }

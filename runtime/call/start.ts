@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Outcome } from '../base/api';
+import { asCapabilityError } from '../base/errors';
 import { deprecationNotice } from '../catalog/capability';
 import { startBuiltIn } from '../handlers/built-ins';
 import { startModule } from '../handlers/start-module';
@@ -7,6 +8,9 @@ import type { Running } from '../process/running';
 import { startProcess } from '../process/start-process';
 import type { AuthorisedCall } from './authorise';
 import { aborted, watchCancellation } from './cancel';
+import { inheritanceOf } from './context';
+import type { OutputFollower } from './follow-output';
+import { followOutput } from './follow-output';
 import { settle } from './settle';
 
 /** A call that has started. */
@@ -36,14 +40,24 @@ export function start(call: AuthorisedCall): CallHandle {
     options.onEvent?.({ type: 'warning', message: deprecationNotice(capability) });
   options.onEvent?.({ type: 'started', callId });
 
-  const running = startWork(call);
+  const follower = options.wantsOutput
+    ? followOutput(context.mask, (stream, text) =>
+        options.onEvent?.({ type: 'output', stream, text }),
+      )
+    : undefined;
+  const running = startWork(call, follower);
   const stopWatching = watchCancellation(
-    context.signal,
+    context.signals,
     options.timeoutMs ?? capability.timeoutMs,
     running.stop,
   );
   const result = running.ended.then((ending) => {
     stopWatching();
+    try {
+      follower?.end();
+    } catch (error) {
+      ending.failure ??= asCapabilityError(error);
+    }
     return settle(call, ending);
   });
   return {
@@ -58,15 +72,23 @@ export function start(call: AuthorisedCall): CallHandle {
   };
 }
 
-function startWork({ work, args, context, options }: AuthorisedCall): Running {
+function startWork(
+  { entry, work, args, context, options }: AuthorisedCall,
+  follower?: OutputFollower,
+): Running {
   switch (work.kind) {
     case 'process':
       return startProcess(work.launch, context.host, {
         ...options,
-        onOutput: (stream, text) => options.onEvent?.({ type: 'output', stream, text }),
+        onOutput: follower?.push,
       });
     case 'module':
-      return startModule(work, args, context.host, options.handlerRunner?.(context));
+      return startModule(work, args, context.host, {
+        inheritance: inheritanceOf(context, entry.capability),
+        onSecrets: (secrets) => context.mask.add(secrets),
+        reportsSignals: options.reportsSignals === true,
+        runner: options.handlerRunner?.(),
+      });
     case 'built-in':
       return startBuiltIn(work, args);
   }

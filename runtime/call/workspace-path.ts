@@ -4,12 +4,13 @@ import { isWithin } from '../base/host';
 
 const MOST_LINKS = 40;
 
-/** Whether `path`, as a process in `cwd` would open it, lies in `root`. It need not exist yet. */
-export function leadsInto(root: string, cwd: string, path: string): boolean {
+/** Where `path` leads for a process in `cwd`; undefined when that is outside `root`. It need not exist yet. */
+export function destinationWithin(root: string, cwd: string, path: string): string | undefined {
   try {
-    return isWithin(follow(cwd, root), follow(follow(cwd, cwd), path));
+    const destination = follow(follow(cwd, cwd), path);
+    return isWithin(follow(cwd, root), destination) ? destination : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 

@@ -2,7 +2,7 @@ import type { Json, JsonObject, SideEffects } from '../base/api';
 import { oneLine } from '../base/text';
 
 /** Raised whenever a generated file changes shape; a catalog of another version is rebuilt. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export const SCOPES = ['global', 'workspace', 'toolspace'] as const;
 export const SIDE_EFFECTS = ['none', 'read', 'write', 'destructive', 'unknown'] as const;
@@ -88,6 +88,10 @@ export interface Origin {
   pack?: string;
   defaults: Record<string, 'schema' | 'manifest' | 'mount'>;
   policies: Partial<Record<Policy, ('manifest' | 'mount' | 'toolspace' | 'sideEffects')[]>>;
+  /** For each source file that bears on it, a fingerprint of what that file says about it alone. */
+  fingerprints: Fingerprints;
+  /** Of the workspace's `include`, when it has one. */
+  includeFingerprint?: string;
 }
 
 export interface Capability {
@@ -110,10 +114,12 @@ export interface Capability {
   takesUndeclared?: Shape;
   /** Paths to the `writeOnly` values inside the arguments; `*` stands for any key. */
   secrets?: string[][];
+  /** By argument, the values among `false`, `[]` and `{}` for which the manifest means to send nothing. */
+  sendsNothingFor?: Record<string, Json[]>;
   defaults: JsonObject;
   fixed: JsonObject;
   policies: Policy[];
-  outputModes: ('text' | 'json')[];
+  outputModes: ('text' | 'json' | 'bytes')[];
   outputSchema?: JsonObject;
   successExitCodes: number[];
   timeoutMs?: number;
@@ -131,13 +137,11 @@ export interface Catalog {
   capabilities: Record<string, Capability>;
 }
 
-/** Source name to fingerprint; null for a file that must not exist. */
-export type Fingerprints = Record<string, string | null>;
+export type Fingerprints = Record<string, string>;
 
 /** All that one call needs. It is one file, so a call never mixes two builds. */
 export interface Entry {
   capability: Capability;
-  sources: Fingerprints;
   /** Ajv's standalone code, kept as text so that reading an entry runs nothing. */
   validators: { args?: string; output?: string };
 }
@@ -168,4 +172,20 @@ export function deprecationNotice({ id, deprecation }: Capability): string {
 export function restArgument({ parameters }: Capability): string | undefined {
   return parameters.find(({ access, delivery }) => access === 'caller' && delivery.as === 'rest')
     ?.name;
+}
+
+export function scopeOf(id: string): Scope {
+  return id.slice(0, id.indexOf('.')) as Scope;
+}
+
+export function shortPathOf(id: string): string {
+  return id.slice(id.indexOf('.') + 1);
+}
+
+/** The proper dotted prefixes of a name: `a` and `a.b` for `a.b.c`. */
+export function prefixesOf(dotted: string): string[] {
+  const prefixes: string[] = [];
+  for (let dot = dotted.indexOf('.'); dot !== -1; dot = dotted.indexOf('.', dot + 1))
+    prefixes.push(dotted.slice(0, dot));
+  return prefixes;
 }

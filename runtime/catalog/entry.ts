@@ -51,13 +51,5 @@ export function openEntry(file: string, read: () => unknown): Entry {
   if (checksum !== fingerprint(JSON.stringify(content ?? null))) {
     throw unusableCatalog(`${file} is damaged`);
   }
-  return deepFreeze(content);
-}
-
-export function deepFreeze<Value>(value: Value): Value {
-  if (typeof value === 'object' && value !== null && !Object.isFrozen(value)) {
-    for (const child of Object.values(value)) deepFreeze(child);
-    Object.freeze(value);
-  }
-  return value;
+  return content;
 }

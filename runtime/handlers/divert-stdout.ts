@@ -1,7 +1,6 @@
 import { ChildProcess, type StdioOptions } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
-
-type AnyFunction = (...args: unknown[]) => unknown;
+import { rewriteArguments } from './rewrite-arguments';
 
 /** For each of the descriptors 0, 1 and 2, the one to use in its place. */
 export type Descriptors = readonly [stdin: number, stdout: number, stderr: number];
@@ -41,21 +40,6 @@ export function divertStdout(descriptors: Descriptors = [0, 2, 2]): void {
     rewriteArguments(process.getBuiltinModule('node:child_process'), name, divertChild);
   }
   syncBuiltinESMExports();
-}
-
-function rewriteArguments(
-  owner: object,
-  name: string,
-  rewrite: (args: unknown[]) => unknown[],
-): void {
-  const original = Reflect.get(owner, name) as AnyFunction;
-  Reflect.set(
-    owner,
-    name,
-    new Proxy(original, {
-      apply: (target, self, args) => Reflect.apply(target, self, rewrite(args)),
-    }),
-  );
 }
 
 function withDescriptors(options: unknown, descriptors: Descriptors): unknown {

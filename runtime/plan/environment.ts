@@ -1,5 +1,6 @@
-import { type Environment, type Host, pathsOf } from '../base/host';
+import { type Environment, type Host, isWithin, pathsOf } from '../base/host';
 import type { ProcessTarget } from '../catalog/target';
+import { planCwd } from './working-folder';
 
 /** What a process needs in order to start, and so inherits even under `passEnv`. */
 const POSIX_ESSENTIALS = ['PATH', 'TMPDIR', 'LANG', 'LC_*', 'TERM'];
@@ -40,7 +41,7 @@ export function overlay(host: Host, env: Environment, layer: Environment | undef
 
 /** Lowest first: inherited, the caller's, the manifest's, the arguments'. */
 export function childEnvironment(
-  target: Pick<ProcessTarget, 'env' | 'passEnv'>,
+  target: Pick<ProcessTarget, 'env' | 'passEnv'> & Partial<Pick<ProcessTarget, 'cwd'>>,
   host: Host,
   fromCaller?: Environment,
   fromArguments?: Environment,
@@ -55,23 +56,56 @@ export function childEnvironment(
   const { join, delimiter } = pathsOf(host);
   const projectBin = join(host.projectRoot, 'node_modules', '.bin');
   // A folder with the delimiter in its name would become two wrong entries.
-  if (!projectBin.includes(delimiter)) {
-    const inherited = variable(host, env, 'PATH');
-    overlay(host, env, { PATH: inherited ? projectBin + delimiter + inherited : projectBin });
-  }
+  const usable = (folders: string[]): string[] =>
+    folders.filter((folder) => !folder.includes(delimiter));
+  // A package's own programs come last, so that they never take a name from the root's or the system's.
+  const packageBins = binsAbove(planCwd({ cwd: target.cwd ?? { path: '.' } }, host).cwd, host);
+  const folders = [
+    ...usable([projectBin]),
+    variable(host, env, 'PATH'),
+    ...usable(packageBins),
+  ].filter(Boolean);
+  if (folders.length > 0) overlay(host, env, { PATH: folders.join(delimiter) });
   overlay(host, env, target.env);
   overlay(host, env, fromArguments);
   return env;
+}
+
+/** Each node_modules/.bin from `cwd` up to the root, but the project's own. None outside the root. */
+function binsAbove(cwd: string, host: Host): string[] {
+  if (cwd === host.projectRoot) return [];
+  const paths = pathsOf(host);
+  const bins: string[] = [];
+  for (
+    let folder = cwd;
+    isWithin(host.executionRoot ?? host.projectRoot, folder, paths);
+    folder = paths.dirname(folder)
+  ) {
+    if (folder !== host.projectRoot) bins.push(paths.join(folder, 'node_modules', '.bin'));
+    if (folder === paths.dirname(folder)) break;
+  }
+  return bins.filter((bin) => host.probe(bin) === 'directory');
 }
 
 function inheritanceFilter(
   { passEnv }: Pick<ProcessTarget, 'passEnv'>,
   { platform }: Host,
 ): ((name: string) => boolean) | undefined {
-  if (!passEnv) return undefined;
-  const isWindows = platform === 'win32';
-  const names = [...passEnv, ...(isWindows ? WINDOWS_ESSENTIALS : POSIX_ESSENTIALS)];
+  return (
+    passEnv &&
+    variableMatcher(
+      [...passEnv, ...(platform === 'win32' ? WINDOWS_ESSENTIALS : POSIX_ESSENTIALS)],
+      platform,
+    )
+  );
+}
+
+/** A test for the names of variables, in which `*` stands for any text. */
+export function variableMatcher(
+  names: readonly string[],
+  platform: NodeJS.Platform,
+): (name: string) => boolean {
   const source = names.map((name) => name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
-  const pattern = new RegExp(`^(${source.join('|')})$`, isWindows ? 'i' : '');
+  const pattern = new RegExp(`^(${source.join('|')})$`, platform === 'win32' ? 'i' : '');
   return (name) => pattern.test(name);
 }

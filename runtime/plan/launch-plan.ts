@@ -1,10 +1,11 @@
 import type { LaunchPlan, Problem } from '../base/api';
 import { type Environment, type Host, locate, pathsOf } from '../base/host';
-import type { ProcessTarget, Target } from '../catalog/target';
+import type { ProcessTarget } from '../catalog/target';
 import { planShim } from './batch-file';
 import { childEnvironment, variable } from './environment';
 import { missingCwd, missingTarget, notOnPath, unrunnable, unsetRoot } from './launch-problems';
 import { findOnPath, namesAFolder, runnableFile } from './lookup';
+import { planCwd } from './working-folder';
 
 /** The one place that decides what starts, and where. What is missing is listed, not thrown. */
 export function planLaunch(
@@ -64,24 +65,6 @@ export function planLaunch(
   if (host.platform === 'win32') found.push(...planShim(plan, host));
   if (found.length > 0) plan.problems = found;
   return plan;
-}
-
-function planCwd(
-  { cwd: { path, relativeTo } }: ProcessTarget,
-  host: Host,
-): Pick<LaunchPlan, 'cwd' | 'cwdSource'> {
-  const { resolve, isAbsolute } = pathsOf(host);
-  const root = relativeTo === 'process' ? null : host.executionRoot;
-  const relativeSource = root === null ? 'process' : 'workspace';
-  return {
-    cwd: resolve(root ?? host.cwd, path),
-    cwdSource: isAbsolute(path) ? 'absolute' : relativeSource,
-  };
-}
-
-/** The folder that a target's relative paths start from. */
-export function workingFolder(target: Target, host: Host): string {
-  return target.kind === 'process' ? planCwd(target, host).cwd : (host.executionRoot ?? host.cwd);
 }
 
 function planFile(

@@ -13,6 +13,8 @@ export interface Launch {
   plan: LaunchPlan;
   argv: string[];
   env: Environment;
+  /** The part of `env` that arguments set. */
+  argumentEnv: Record<string, string>;
   stdin?: string;
 }
 
@@ -41,7 +43,13 @@ export function launchOf(
     env.PWD = plan.cwd;
   const words = [...plan.argsPrefix.map((text) => ({ text })), ...mapped.words];
   checkWords(plan, words, host);
-  return { plan, argv: words.map(({ text }) => text), env, stdin: mapped.stdin };
+  return {
+    plan,
+    argv: words.map(({ text }) => text),
+    env,
+    argumentEnv: mapped.env,
+    stdin: mapped.stdin,
+  };
 }
 
 /** Some programs between axf and the command parse the words again. */

@@ -1,20 +1,21 @@
 import type { ChildProcess } from 'node:child_process';
 import { asCapabilityError, type CapabilityError, refusal } from '../base/errors';
-import type { StreamName } from './running';
+import type { Ending, StreamName } from './running';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-const DRAIN_IDLE_MS = 100;
-const DRAIN_LIMIT_MS = 2000;
+/** How long the pipes may stay open after the child has exited: a daemon may hold them for ever. */
+export const DRAIN_LIMIT_MS = 2000;
+const STREAMS = ['stdout', 'stderr'] as const;
 
 export interface CaptureOptions {
   maxOutputBytes?: number;
-  /** Gets the text as it comes. The child is stopped if this throws. */
-  onOutput(stream: StreamName, text: string): void;
+  /** Gets the bytes as they come. The child is stopped if this throws. */
+  onOutput?(stream: StreamName, bytes: Buffer): void;
 }
 
 export interface Capture {
-  /** After the child has exited: reads what is left, though a grandchild may hold the pipes. */
-  finish(): Promise<Record<StreamName, string>>;
+  /** After the child has exited: reads on until the pipes close, since its own children may still write. */
+  finish(): Promise<Pick<Ending, 'stdout' | 'stderr' | 'isCutOff'>>;
 }
 
 export function outputTooLarge(limit: number): CapabilityError {
@@ -29,45 +30,39 @@ export function captureOutput(
   stop: (reason: CapabilityError) => void,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
-  let bytes = 0;
-  let isClosed = false;
-  child.once('close', () => {
-    isClosed = true;
-  });
-
-  const drain = (): Promise<void> =>
-    new Promise((resolve) => {
-      if (isClosed) return resolve();
-      const deadline = Date.now() + DRAIN_LIMIT_MS;
-      let seen = bytes;
-      const closeIfIdle = (): void => {
-        if (bytes === seen || Date.now() > deadline) {
-          child.stdout?.destroy();
-          child.stderr?.destroy();
-        }
-        seen = bytes;
-      };
-      // Timers fire before pending reads when the event loop was busy; setImmediate comes after.
-      const timer = setInterval(() => setImmediate(closeIfIdle), DRAIN_IDLE_MS);
-      child.once('close', () => {
-        clearInterval(timer);
-        resolve();
-      });
-    });
-
-  const texts = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name]?.setEncoding('utf8').on('data', (text: string) => {
-      if (bytes > limit) return;
-      bytes += Buffer.byteLength(text);
-      if (bytes > limit) return stop(outputTooLarge(limit));
-      texts[name] += text;
+  const chunks: Record<StreamName, Buffer[]> = { stdout: [], stderr: [] };
+  let size = 0;
+  for (const name of STREAMS) {
+    child[name]?.on('data', (bytes: Buffer) => {
+      if (size > limit) return;
+      size += bytes.length;
+      if (size > limit) return stop(outputTooLarge(limit));
+      chunks[name].push(bytes);
       try {
-        options.onOutput(name, text);
+        options.onOutput?.(name, bytes);
       } catch (error) {
         stop(asCapabilityError(error));
       }
     });
   }
-  return { finish: () => drain().then(() => texts) };
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const isOpen = (): boolean => STREAMS.some((name) => child[name]?.readableEnded === false);
+  return {
+    async finish() {
+      let isCutOff = false;
+      const cutOff = (): void => {
+        isCutOff = isOpen();
+        for (const name of STREAMS) child[name]?.destroy();
+      };
+      // Timers fire before pending reads when the event loop was busy; setImmediate comes after.
+      const timer = isOpen() ? setTimeout(() => setImmediate(cutOff), DRAIN_LIMIT_MS) : undefined;
+      await closed;
+      if (timer) clearTimeout(timer);
+      return {
+        stdout: Buffer.concat(chunks.stdout),
+        stderr: Buffer.concat(chunks.stderr).toString(),
+        isCutOff,
+      };
+    },
+  };
 }

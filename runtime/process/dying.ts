@@ -2,9 +2,14 @@
 
 const LAST_RESORT_MS = 1000;
 
-/** Whether the program has a listener of its own, and so decides for itself what happens next. */
+/**
+ * Whether some listener decides for itself what happens next. One of axf's own, from any copy of
+ * this code, has a function under `ownMark` that says whether it does.
+ */
 export function programHandles(signal: NodeJS.Signals, ownMark: symbol): boolean {
-  const others = process.listeners(signal).filter((listener) => !(ownMark in listener));
+  const others = process
+    .listeners(signal)
+    .filter((listener) => Reflect.get(listener, ownMark)?.() ?? true);
   // signal-exit, which many libraries load, also acts only when it is the last listener.
   const signalExitV4 = Reflect.get(globalThis, Symbol.for('signal-exit emitter'))?.count ?? 0;
   const signalExitV3 = Reflect.get(process, '__signal_exit_emitter__')?.count ?? 0;

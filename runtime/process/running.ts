@@ -22,13 +22,15 @@ export interface Ending {
   returned?: { data: unknown };
   exitCode: number | null;
   signal: string | null;
-  stdout: string;
+  stdout: Buffer;
   stderr: string;
+  /** Reading stopped while some process still held the pipes. */
+  isCutOff?: boolean;
 }
 
 /** The ending of work that has no exit code and no streams, with the given details. */
 export function endingOf(details: Partial<Ending>): Ending {
-  return { exitCode: null, signal: null, stdout: '', stderr: '', ...details };
+  return { exitCode: null, signal: null, stdout: Buffer.alloc(0), stderr: '', ...details };
 }
 
 /** Work that was over as soon as it began. */

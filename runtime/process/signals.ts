@@ -53,10 +53,17 @@ function onExit(): void {
 async function onSignal(signal: NodeJS.Signals): Promise<void> {
   if (dying) return;
   const running = [...inFlight];
-  dying = !running.some((work) => work.reportsSignals) && !programHandles(signal, OWN_LISTENER);
+  dying = !programHandles(signal, OWN_LISTENER);
   await Promise.all(running.map((work) => work.interrupt(signal)));
   if (!dying) return;
   stopListening();
   dieOf(signal);
 }
-Object.assign(onSignal, { [OWN_LISTENER]: true });
+Object.assign(onSignal, {
+  [OWN_LISTENER]: () => [...inFlight].some((work) => work.reportsSignals),
+});
+
+/** What a call waits for while this process is dying. */
+export function never(): Promise<never> {
+  return new Promise(() => {});
+}

@@ -6,7 +6,7 @@ import { shebangProblem, spawnProblem } from '../plan/launch-problems';
 import { type Capture, type CaptureOptions, captureOutput } from './capture';
 import { ChildTree } from './child-tree';
 import { alreadyEnded, type Ending, endingOf, type Running } from './running';
-import { isDying, pendingSignalsDelivered } from './signals';
+import { isDying, never, pendingSignalsDelivered } from './signals';
 import { spawnBatch } from './windows';
 
 /** How a child stands to this process and its terminal. */
@@ -21,8 +21,6 @@ export interface ProcessOptions {
 
 /** What `env` exits with when it cannot find the program that a #! line names. */
 const NOT_FOUND = 127;
-/** While a signal is ending this process, no call starts and none settles. */
-const never = (): Promise<never> => new Promise(() => {});
 
 export function startProcess(
   launch: Launch,

@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { keysOfPointer } from '../base/json-value';
 import { joinWords, quoted } from '../base/text';
 
 /** One thing that is wrong with a value. It never quotes the value, which may be a secret. */
@@ -64,8 +65,7 @@ function isSibling(one: ErrorObject, other: ErrorObject): boolean {
 }
 
 function pathOf(error: ErrorObject): string[] {
-  const parts = error.instancePath.split('/').slice(1);
-  return parts.map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return keysOfPointer(error.instancePath);
 }
 
 /** Ajv reports a union straight after the errors of its branches. */

@@ -1,11 +1,11 @@
 import type { CapabilitiesOptions } from '../base/api';
 import { ambiguousPath } from '../base/errors';
 import { createContext } from '../call/context';
-import type { Entry } from '../catalog/capability';
-import { checkFormatVersion, openEntry } from '../catalog/entry';
 import type { AnyWrapper, Build, PathTree } from './build';
+import { checkCallOptions, checkCapabilitiesOptions } from './check-options';
+import { entryReader } from './entries';
 import { lazyObject } from './lazy-object';
-import { forgetCachedFile, wrapperHost } from './placement';
+import { wrapperHost } from './placement';
 import type { ContextFor } from './wrap';
 import { wrap } from './wrap';
 
@@ -16,16 +16,33 @@ export interface Wrappers {
 
 /** Builds the wrapper objects. An entry is read when it is first called. */
 export function createWrappers(build: Build, options: CapabilitiesOptions = {}): Wrappers {
+  checkCapabilitiesOptions(options);
   const host = wrapperHost(build, options);
-  const contextFor: ContextFor = (call) =>
-    createContext(host(), [options.maxSideEffects, call?.maxSideEffects], call?.signal);
+  const contextFor: ContextFor = (call) => {
+    checkCallOptions(call);
+    return createContext(host(), {
+      ceilings: [options.maxSideEffects, call?.maxSideEffects],
+      signal: call?.signal,
+    });
+  };
 
+  const readEntry = entryReader(build, options.trustBuild === true);
+  const contested = (path: string, ids: string[]): AnyWrapper =>
+    wrap(
+      null,
+      (projectRoot) => {
+        // One of them may have gone since the build.
+        for (const id of ids) readEntry(id, projectRoot);
+        throw ambiguousPath(path, ids);
+      },
+      contextFor,
+    );
   const wrappers = new Map<string, AnyWrapper>();
   const wrapId = (id: string): AnyWrapper => {
     if (!wrappers.has(id))
       wrappers.set(
         id,
-        wrap(id, () => loadEntry(build, id), contextFor),
+        wrap(id, (projectRoot) => readEntry(id, projectRoot), contextFor),
       );
     return wrappers.get(id) as AnyWrapper;
   };
@@ -33,30 +50,18 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
     lazyObject(() => {
       const members = Object.entries(tree).map(([name, node]) => {
         if (typeof node === 'string') return [name, wrapId(node)];
-        if (Array.isArray(node)) return [name, wrap(null, refuse(prefix + name, node), contextFor)];
+        if (Array.isArray(node)) return [name, contested(prefix + name, node)];
         return [name, wrapTree(node, `${prefix}${name}.`)];
       });
       return Object.fromEntries(members);
     });
   const byId = lazyObject(() =>
-    Object.fromEntries([...idsIn(build.paths), ...build.pathless].map((id) => [id, wrapId(id)])),
+    Object.fromEntries([...idsUnder(build.paths), ...build.pathless].map((id) => [id, wrapId(id)])),
   );
   return { capabilities: wrapTree(build.paths, ''), byId: byId as Wrappers['byId'] };
 }
 
-function idsIn(node: PathTree[string]): string[] {
+function idsUnder(node: PathTree[string]): string[] {
   if (typeof node === 'string') return [node];
-  return Array.isArray(node) ? [] : Object.values(node).flatMap(idsIn);
-}
-
-function refuse(path: string, ids: string[]): () => never {
-  return () => {
-    throw ambiguousPath(path, ids);
-  };
-}
-
-function loadEntry(build: Build, id: string): Entry {
-  checkFormatVersion(`${build.outDir}/index.mjs`, build.formatVersion);
-  forgetCachedFile(build, `axf/${id}.json`);
-  return openEntry(`${build.outDir}/axf/${id}.json`, () => build.load(id));
+  return Array.isArray(node) ? [] : Object.values(node).flatMap(idsUnder);
 }

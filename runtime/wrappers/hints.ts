@@ -11,5 +11,6 @@ export const WRAPPER_HINTS: Hints = {
   misfit: ({ path }) => `see \`axf inspect ${path}\``,
   'unknown-argument': offerArguments,
   'output-too-large': () => 'raise the option `maxOutputBytes`',
+  unsendable: ({ remedy }) => remedy,
   stale: () => 'run `axf build`',
 };

@@ -31,6 +31,7 @@ const INSPECTABLE = Object.assign(Object.create(null), {
   [Symbol.for('nodejs.util.inspect.custom')](this: object): object {
     return { ...this };
   },
+  [Symbol.toPrimitive]: (): string => '[object Capabilities]',
 });
 
 /** A frozen object whose members are made when it is first touched. */

@@ -1,10 +1,12 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { CapabilitiesOptions } from '../base/api';
 import { currentHost, probe } from '../base/disk';
 import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
+import { callsInProject, inheritedVariable, outerCalls } from '../base/outer-calls';
+import { LOADER_FILE, WORKSPACE_FILE } from '../catalog/layout';
 import type { Placement } from './build';
 
 /** Returns the host of each call. A wrong root fails the call, never the import. */
@@ -14,15 +16,22 @@ export function wrapperHost(placement: Placement, options: CapabilitiesOptions):
     options.executionRoot === undefined ? undefined : resolve(options.executionRoot);
   let projectRoot: string | undefined;
   return () => {
-    projectRoot ??= given === undefined ? ownProjectRoot(placement) : existingRoot(given);
+    projectRoot ??=
+      given === undefined
+        ? ownProjectRoot(placement, options.trustBuild === true)
+        : existingRoot(given);
     const root = projectRoot;
-    const chosen = givenExecutionRoot ?? (process.env.AXF_EXECUTION_ROOT || undefined);
+    const chosen =
+      givenExecutionRoot ??
+      inheritedVariable('AXF_EXECUTION_ROOT') ??
+      callsInProject(outerCalls(), root)[0]?.executionRoot;
     const implied = given !== undefined || placement.marked ? root : null;
     const frameworkRoot = (): string =>
       dirname(
-        createRequire(join(root, placement.outDir, 'index.mjs')).resolve(
-          'axf-compiler/package.json',
-        ),
+        process
+          .getBuiltinModule('node:module')
+          .createRequire(join(root, placement.outDir, 'index.mjs'))
+          .resolve('axf-compiler/package.json'),
       );
     return currentHost(
       { projectRoot: root, executionRoot: chosen ? resolve(chosen) : implied },
@@ -31,15 +40,19 @@ export function wrapperHost(placement: Placement, options: CapabilitiesOptions):
   };
 }
 
-function ownFolder({ url }: Placement): string | undefined {
-  return url?.startsWith('file:') ? dirname(fileURLToPath(url)) : undefined;
+/** The folder that the wrappers were built into; undefined once a bundler has taken them out of it. */
+export function outputFolderOf({ url }: Placement): string | undefined {
+  const folder = url?.startsWith('file:') ? dirname(fileURLToPath(url)) : undefined;
+  return folder !== undefined && existsSync(join(folder, LOADER_FILE)) ? folder : undefined;
 }
 
-function ownProjectRoot(placement: Placement): string {
-  const folder = ownFolder(placement);
-  if (folder !== undefined && probe(join(folder, 'axf', 'load.cjs')) !== 'missing') {
+function ownProjectRoot(placement: Placement, trustBuild: boolean): string {
+  const folder = outputFolderOf(placement);
+  if (folder !== undefined) {
     const root = resolve(folder, placement.outDir.replace(/[^/]+/g, '..'));
-    if (!placement.marked || probe(join(root, 'axf.workspace.json')) !== 'missing') return root;
+    // A deployment that trusts its build may have left the workspace file behind.
+    const isInPlace = trustBuild && join(root, placement.outDir) === folder;
+    if (!placement.marked || isInPlace || existsSync(join(root, WORKSPACE_FILE))) return root;
   }
   throw new CapabilityError(
     'project_not_found',
@@ -51,15 +64,4 @@ function ownProjectRoot(placement: Placement): string {
 function existingRoot(root: string): string {
   if (probe(root) === 'directory') return root;
   throw new CapabilityError('project_not_found', `the projectRoot ${root} is not a directory`);
-}
-
-const loadedFiles = new Set<string>();
-
-/** A dev server that imports a rebuilt index.mjs again must not get entries from Node's cache. */
-export function forgetCachedFile(placement: Placement, name: string): void {
-  const folder = ownFolder(placement);
-  if (folder === undefined) return;
-  const file = join(folder, name);
-  if (loadedFiles.has(file)) delete createRequire(file).cache[file];
-  loadedFiles.add(file);
 }

@@ -2,7 +2,6 @@ import type { CallOptions, CallPlan, Outcome } from '../base/api';
 import { CapabilityError, messageOf, toError, toFailure } from '../base/errors';
 import type { CallContext } from '../call/context';
 import { invoke } from '../call/invoke';
-import { Mask } from '../call/mask';
 import type { CallEvent, InvokeOptions } from '../call/options';
 import { prepareCall } from '../call/prepare';
 import { failureOf } from '../call/settle';
@@ -16,12 +15,20 @@ export type ContextFor = (options: CallOptions | undefined) => CallContext;
 const CALLBACKS = { stdout: 'onStdout', stderr: 'onStderr' } as const;
 
 /** The function for one capability, with its `attempt` and `plan`. */
-export function wrap(id: string | null, load: () => Entry, contextFor: ContextFor): AnyWrapper {
-  let entry: Entry | undefined;
+export function wrap(
+  id: string | null,
+  entryIn: (projectRoot: string) => Entry,
+  contextFor: ContextFor,
+): AnyWrapper {
   const attempt = async (args?: unknown, options?: CallOptions): Promise<Outcome> => {
     try {
-      entry ??= load();
-      return await invoke(entry, args, contextFor(options), invokeOptionsOf(options));
+      const context = contextFor(options);
+      return await invoke(
+        entryIn(context.host.projectRoot),
+        args,
+        context,
+        invokeOptionsOf(options),
+      );
     } catch (error) {
       return toFailure(error, id, WRAPPER_HINTS);
     }
@@ -34,13 +41,12 @@ export function wrap(id: string | null, load: () => Entry, contextFor: ContextFo
   const plan = (args?: unknown, options?: CallOptions): CallPlan | null => {
     let context: CallContext | undefined;
     try {
-      entry ??= load();
       context = contextFor(options);
-      return shownPlan(prepareCall(entry, args, context, invokeOptionsOf(options)));
-    } catch (error) {
-      throw toError(
-        failureOf(error, id, context ?? { mask: new Mask() }, { hints: WRAPPER_HINTS }),
+      return shownPlan(
+        prepareCall(entryIn(context.host.projectRoot), args, context, invokeOptionsOf(options)),
       );
+    } catch (error) {
+      throw toError(failureOf(error, id, context?.mask, WRAPPER_HINTS));
     }
   };
   call.attempt = attempt;
@@ -61,5 +67,13 @@ function invokeOptionsOf(options: CallOptions | undefined): InvokeOptions {
       throw new CapabilityError('aborted', `${callback} threw: ${messageOf(error)}`);
     }
   };
-  return { timeoutMs, confirm, env, maxOutputBytes, onEvent, hints: WRAPPER_HINTS };
+  return {
+    timeoutMs,
+    confirm,
+    env,
+    maxOutputBytes,
+    onEvent,
+    wantsOutput: Boolean(options?.onStdout ?? options?.onStderr),
+    hints: WRAPPER_HINTS,
+  };
 }

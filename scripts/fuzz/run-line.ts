@@ -109,7 +109,7 @@ function isAccepted(words: string[]): boolean {
         operands,
         [...entries.values()].map(({ capability }) => capability),
       );
-    const args = readArguments(
+    const { args } = readArguments(
       found.entry.capability,
       { before: [], after: found.rest },
       options,

@@ -25,6 +25,8 @@ const tests = suite(relative(REPOSITORY, process.argv[1] ?? ''));
 const cleanUps = [];
 // uvu runs nothing unless it is told to, and waits for ever.
 setImmediate(() => tests.run());
+// A test that fails may leave a server running, which would keep this process alive.
+tests.after(() => void setTimeout(process.exit, 5000).unref());
 process.on('exit', () => {
   for (const cleanUp of cleanUps.reverse()) cleanUp();
 });

@@ -1,11 +1,11 @@
 import { usageError } from '../../../runtime/base/errors';
+import { diskTree } from '../../../runtime/catalog/sources/disk-tree';
 import { CompileCache } from '../../build/cache';
 import type { Declaration } from '../../build/load/declarations';
 import { loadSources } from '../../build/load/load-sources';
 import { type Resolution, resolveCatalog } from '../../build/resolve/catalog';
 import type { Member } from '../../build/resolve/mounts';
 import { type BuildResult, buildProject } from '../../build-project';
-import { diskTree } from '../../catalog/sources/disk-tree';
 import { type Diagnostic, hasErrors } from '../../diagnostics/diagnostic';
 import { editJson, type ObjectEdit } from './json-edits';
 import { type Move, type MoveRequest, planMoves, type Skip } from './plan-moves';

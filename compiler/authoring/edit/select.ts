@@ -1,8 +1,12 @@
 import picomatch from 'picomatch';
 import { CapabilityError, usageError } from '../../../runtime/base/errors';
 import { own } from '../../../runtime/base/json-value';
-import { type Capability, type Catalog, SCOPES } from '../../../runtime/catalog/capability';
-import { shortPathOf } from '../../build/resolve/paths';
+import {
+  type Capability,
+  type Catalog,
+  SCOPES,
+  shortPathOf,
+} from '../../../runtime/catalog/capability';
 import { findByPath } from '../../catalog/call-syntax/find-by-path';
 import { unknownCapability } from '../../catalog/call-syntax/unknown-path';
 

@@ -1,4 +1,4 @@
-import { type FileTree, MAX_SOURCE_BYTES } from '../../catalog/sources/file-tree';
+import { type FileTree, MAX_SOURCE_BYTES } from '../../../runtime/catalog/sources/file-tree';
 
 /** A tree as it will be once `texts` are saved. `added` names the new sources among them. */
 export function withUnsaved(

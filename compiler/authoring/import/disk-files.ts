@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { detect } from 'package-manager-detector';
 import { probe } from '../../../runtime/base/disk';
+import { diskTree } from '../../../runtime/catalog/sources/disk-tree';
 import { readSource } from '../../build/load/read-source';
-import { diskTree } from '../../catalog/sources/disk-tree';
 import { Collector } from '../../diagnostics/collector';
 import { type Files, UnreadableFile } from '../../runners/reader';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { kindOf } from '../../build/load/declarations';
-import { shortPathOf } from '../../build/resolve/paths';
+import { shortPathOf } from '../../../runtime/catalog/capability';
+import { kindOf } from '../../../runtime/catalog/declarations';
 import type { Task } from '../../runners/reader';
 import { READERS, sourceKey } from '../../runners/readers';
 import type { ModuleFile } from '../../schemas/types';

@@ -3,9 +3,8 @@
 import { usageError } from '../../../runtime/base/errors';
 import { didYouMean } from '../../../runtime/base/suggest';
 import type { Capability } from '../../../runtime/catalog/capability';
-import { SCOPES } from '../../../runtime/catalog/capability';
-import { isValidId, prefixesOf } from '../../build/resolve/ids';
-import { shortPathOf } from '../../build/resolve/paths';
+import { prefixesOf, SCOPES, shortPathOf } from '../../../runtime/catalog/capability';
+import { isValidId } from '../../build/resolve/ids';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
 import type { SourceKind } from '../../schemas';
 import type { Manifest, MountFile } from '../../schemas/types';

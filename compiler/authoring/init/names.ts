@@ -1,7 +1,5 @@
 import { camelCase, kebabCase } from '../../../runtime/base/text';
-import { SCOPES } from '../../../runtime/catalog/capability';
-import { prefixesOf } from '../../build/resolve/ids';
-import { shortPathOf } from '../../build/resolve/paths';
+import { prefixesOf, SCOPES, shortPathOf } from '../../../runtime/catalog/capability';
 
 const LONGEST_PART = 60;
 

@@ -8,7 +8,7 @@ import {
   outDirOf,
   WORKSPACE_FILE,
 } from '../../../runtime/catalog/layout';
-import { diskTree } from '../../catalog/sources/disk-tree';
+import { diskTree } from '../../../runtime/catalog/sources/disk-tree';
 import { jsonFile } from '../edit/json-text';
 import { schemaLink } from './installed-package';
 import { firstFree } from './names';

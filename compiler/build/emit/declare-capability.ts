@@ -5,6 +5,7 @@ import { type Capability, isReleased } from '../../../runtime/catalog/capability
 import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
+import { offeredSchema } from '../../catalog/describe/offered-schema';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
 import type { Member } from '../resolve/mounts';
@@ -35,7 +36,7 @@ export async function declareCapability(
   member: Member,
   cache: CompileCache,
 ): Promise<Declared> {
-  const { id, argsSchema, outputSchema, origin } = capability;
+  const { id, outputSchema, origin } = capability;
   const target = targetOf(capability);
   const declared: Declared = { aliases: [] };
   const hasHandler = target.kind === 'module' && origin.source === undefined;
@@ -49,7 +50,7 @@ export async function declareCapability(
   };
   const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(target, capability);
   if (isReleased(capability)) {
-    const args = await alias(argsSchema, 'Args');
+    const args = await alias(offeredSchema(capability), 'Args');
     const type = `Wrapper<${args}, ${data}${target.kind === 'process' ? '' : ', null'}>`;
     const docs = [hoverText(capability)];
     declared.byId = property(id, type, docs);
@@ -97,6 +98,7 @@ function hoverText({
 function plainDataType(target: Target, { outputModes }: Capability): string {
   if (target.kind === 'module') return 'unknown';
   if (target.kind === 'built-in') return BUILT_INS[target.name]?.returns as string;
+  if (outputModes.includes('bytes')) return 'Uint8Array';
   if (!outputModes.includes('json')) return 'string';
   return outputModes.includes('text')
     ? 'string | unknown[] | { [key: string]: unknown }'

@@ -1,9 +1,4 @@
-import {
-  type Capability,
-  type Fingerprints,
-  FORMAT_VERSION,
-  isReleased,
-} from '../../../runtime/catalog/capability';
+import { type Capability, FORMAT_VERSION, isReleased } from '../../../runtime/catalog/capability';
 import { seal } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
@@ -11,11 +6,8 @@ import {
   entryFile,
   LOADER_FILE,
   PATHS_FILE,
-  SOURCES_FILE,
-  WORKSPACE_FILE,
   WRAPPERS_FILE,
 } from '../../../runtime/catalog/layout';
-import type { SourcesFile } from '../../catalog/read-catalog';
 import type { CompileCache } from '../cache';
 import type { Resolution } from '../resolve/catalog';
 import type { Member } from '../resolve/mounts';
@@ -33,7 +25,7 @@ export async function emitFiles(
   settings: BuildSettings,
   cache: CompileCache,
 ): Promise<OutputFiles> {
-  const { catalog, entries, members, fingerprints } = resolution;
+  const { catalog, entries, members } = resolution;
   const capabilities = Object.values(catalog.capabilities);
   const released = capabilities.filter(isReleased);
   const paths = pathTree(released);
@@ -58,12 +50,6 @@ export async function emitFiles(
   files.set(DECLARATIONS_FILE, emitDeclarations(declared, paths));
   files.set(PATHS_FILE, emitPathIndex(capabilities));
   files.set(CATALOG_FILE, emitCatalog(capabilities, cache));
-  const sources: SourcesFile = {
-    generatedBy: 'axf',
-    formatVersion: FORMAT_VERSION,
-    sources: inCatalogOrder(fingerprints, capabilities),
-  };
-  files.set(SOURCES_FILE, `${JSON.stringify(sources, null, 2)}\n`);
   return files;
 }
 
@@ -75,19 +61,4 @@ function emitCatalog(capabilities: Capability[], cache: CompileCache): string {
     ),
   );
   return `{\n  "formatVersion": ${FORMAT_VERSION},\n  "capabilities": {${members.join()}\n  }\n}\n`;
-}
-
-/**
- * Changes that are apart in the catalog then are apart here too, so branches merge. The workspace
- * file, which is always listed, is the last line: the one without a comma.
- */
-function inCatalogOrder(fingerprints: Fingerprints, capabilities: Capability[]): Fingerprints {
-  const names = new Set([
-    ...capabilities.map(({ origin }) => origin.mount ?? origin.manifest),
-    ...Object.keys(fingerprints).sort(),
-  ]);
-  names.delete(WORKSPACE_FILE);
-  return Object.fromEntries(
-    [...names, WORKSPACE_FILE].map((name) => [name, fingerprints[name] ?? null]),
-  );
 }

@@ -1,10 +1,12 @@
 import { camelCase } from '../../../runtime/base/text';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { shortPathOf } from '../../../runtime/catalog/capability';
 import type { PathTree } from '../../../runtime/wrappers/build';
-import { shortPathOf } from '../resolve/paths';
+import { isCalledImplicitly } from '../resolve/ids';
 
 /** The object path of each wrapper. A path that nobody got is kept, to say who contends for it. */
-export function pathTree(capabilities: readonly Capability[]): PathTree {
+export function pathTree(all: readonly Capability[]): PathTree {
+  const capabilities = all.filter(({ id }) => !isCalledImplicitly(id));
   const tree: PathTree = Object.create(null);
   for (const { id, path } of capabilities) if (path !== null) insert(tree, path, id);
   const contested = capabilities

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../../../runtime/base/api';
 import { isObject } from '../../../runtime/base/json-value';
 import { printable } from '../../../runtime/base/text';
+import { NOT_EMPTY } from '../../catalog/describe/offered-schema';
 import {
   annotationOf,
   definitionName,
@@ -110,7 +111,8 @@ function objectType(
 
 function arrayType(schema: JsonObject, context: TypeContext): JsonObject {
   const rest = toTypeSchema((schema.items ?? true) as Schema, context);
-  if (!schema.prefixItems) return { type: 'array', items: rest };
+  if (!schema.prefixItems)
+    return { type: 'array', items: rest, ...(NOT_EMPTY in schema && { minItems: 1 }) };
   const items = (schema.prefixItems as Schema[]).map((item) => toTypeSchema(item, context));
   const isClosed =
     schema.items === false ||

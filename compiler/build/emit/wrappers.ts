@@ -2,6 +2,7 @@ import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
 import { type Capability, FORMAT_VERSION } from '../../../runtime/catalog/capability';
 import { LOADER_FILE } from '../../../runtime/catalog/layout';
 import type { PathTree } from '../../../runtime/wrappers/build';
+import { isCalledImplicitly } from '../resolve/ids';
 import { printFile } from './print';
 
 export const RUNTIME_PACKAGE = 'axf-compiler/runtime';
@@ -17,7 +18,9 @@ export function emitWrappers(
   paths: PathTree,
   { outDir, marked }: BuildSettings,
 ): string {
-  const pathless = released.filter(({ path }) => path === null).map(({ id }) => id);
+  const pathless = released
+    .filter(({ id, path }) => path === null || isCalledImplicitly(id))
+    .map(({ id }) => id);
   const build = Writers.object({
     formatVersion: `${FORMAT_VERSION}`,
     url: 'import.meta.url',

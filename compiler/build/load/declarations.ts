@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { isObject } from '../../../runtime/base/json-value';
+import { kindOf, withShared } from '../../../runtime/catalog/declarations';
 import type { Collector } from '../../diagnostics/collector';
 import {
   type JsonPath,
@@ -8,7 +9,6 @@ import {
   locator,
   type SourceFile,
 } from '../../diagnostics/place';
-import type { SourceKind } from '../../schemas';
 import { capabilitySchema, REQUIRED_FIELDS } from '../../schemas/capability';
 import type { Manifest, ModuleFile, MountFile } from '../../schemas/types';
 import { parseSource } from './parse';
@@ -33,15 +33,12 @@ export interface DeclaredMount {
 }
 
 export interface FileContents {
+  /** The whole file, as it was parsed. */
+  value?: JsonObject;
   declarations: Declaration[];
   mount?: DeclaredMount;
   /** Some IDs that it declares are unknown, so a reference to a missing ID may be no mistake. */
   isIncomplete?: boolean;
-}
-
-export function kindOf(name: string): SourceKind {
-  const suffix = /\.(mount|module)\.json$/i.exec(name)?.[1];
-  return (suffix?.toLowerCase() ?? 'capability') as SourceKind;
 }
 
 export function readDeclarations(source: SourceFile, report: Collector): FileContents {
@@ -55,12 +52,15 @@ export function readDeclarations(source: SourceFile, report: Collector): FileCon
   if (kind === 'mount') {
     const file = usableMount(value, problems);
     return file
-      ? { declarations: [], mount: { file, source }, isIncomplete: problems.length > 0 }
+      ? { declarations: [], value, mount: { file, source }, isIncomplete: problems.length > 0 }
       : incomplete;
   }
   if (kind === 'module') {
     if (problems.some((path) => path.length === 1)) return incomplete;
-    return { declarations: expandModule(value as unknown as ModuleFile, problems, source, report) };
+    return {
+      value,
+      declarations: expandModule(value as unknown as ModuleFile, problems, source, report),
+    };
   }
   const unusable = new Set(problems.map(([field]) => `${field}`));
   const manifest = without(value, unusable) as Declaration['manifest'];
@@ -71,7 +71,7 @@ export function readDeclarations(source: SourceFile, report: Collector): FileCon
     at: locator(source),
     ownPath: [],
   };
-  return { declarations: [declaration], isIncomplete: unusable.has('id') };
+  return { value, declarations: [declaration], isIncomplete: unusable.has('id') };
 }
 
 function without(fields: object, keys: Set<string>): object {
@@ -112,10 +112,7 @@ function expandModule(
     if (!isObject(written)) return [];
     const unusable = new Set([...sharedProblems, ...(entryProblems.get(name) ?? [])]);
     const entry = without(written, unusable) as Partial<Manifest>;
-    const merged = { ...shared, ...entry, id: `${file.module}.${name}` };
-    if (shared.executionTarget)
-      merged.executionTarget = { ...shared.executionTarget, ...entry.executionTarget };
-    if (shared.policies) merged.policies = [...shared.policies, ...(entry.policies ?? [])];
+    const merged = { ...withShared(shared, entry), id: `${file.module}.${name}` };
 
     const ownPath = ['capabilities', name];
     const at = entryLocator(locator(source, ...ownPath), locator(source, 'shared'), entry, shared);

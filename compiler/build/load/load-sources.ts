@@ -1,10 +1,8 @@
 import { messageOf } from '../../../runtime/base/errors';
-import { fingerprint } from '../../../runtime/base/fingerprint';
 import { isObject } from '../../../runtime/base/json-value';
-import type { Fingerprints } from '../../../runtime/catalog/capability';
-import { WORKSPACE_FILE, workspaceFingerprint } from '../../../runtime/catalog/layout';
-import { discoverSources, packFolder } from '../../catalog/sources/discover';
-import type { FileTree } from '../../catalog/sources/file-tree';
+import { packFolder, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import { discoverSources } from '../../../runtime/catalog/sources/discover';
+import type { FileTree } from '../../../runtime/catalog/sources/file-tree';
 import { Collector } from '../../diagnostics/collector';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { locator, type SourceFile, wholeFile } from '../../diagnostics/place';
@@ -57,14 +55,6 @@ export function loadSources(tree: FileTree): Sources {
     );
   }
   return sources;
-}
-
-export function fingerprintsOf({ workspaceSource, workspace, files }: Sources): Fingerprints {
-  const fingerprints: Fingerprints = {
-    [WORKSPACE_FILE]: workspaceSource ? workspaceFingerprint(workspace) : null,
-  };
-  for (const { name, text } of files) fingerprints[name] = fingerprint(text);
-  return fingerprints;
 }
 
 /** Keys with a problem are left out, unless they decide which files are sources. */

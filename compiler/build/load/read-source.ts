@@ -1,7 +1,7 @@
 import { systemCauseOf } from '../../../runtime/base/errors';
 import { plainText } from '../../../runtime/base/fingerprint';
-import type { SourceName } from '../../catalog/sources/discover';
-import type { FileTree } from '../../catalog/sources/file-tree';
+import type { SourceName } from '../../../runtime/catalog/sources/discover';
+import type { FileTree } from '../../../runtime/catalog/sources/file-tree';
 import type { Collector } from '../../diagnostics/collector';
 import { type SourceFile, wholeFile } from '../../diagnostics/place';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FOLDER, SOURCES_FILE } from '../../../runtime/catalog/layout';
+import { PRIVATE_FOLDER } from '../../../runtime/catalog/layout';
 import type { OutputFiles } from '../emit/files';
 import { type OutputChanges, privateFiles } from './plan-output';
 
@@ -8,8 +8,8 @@ const STAGED_NAME = /^\.staged-(\d+)-\d+$/;
 
 /**
  * Writes everything aside first, so that a full disk leaves the previous build whole, and then
- * renames each file into place. While they are moved, the list of sources is absent: a build that
- * is killed there is refused by whatever reads the whole catalog.
+ * renames each file into place. A build that is killed between two renames leaves old files beside
+ * new ones. That is safe, since each is checked against the sources when it is read.
  */
 export function writeOutput(folder: string, files: OutputFiles, changes: OutputChanges): void {
   removeAbandoned(folder);
@@ -17,14 +17,13 @@ export function writeOutput(folder: string, files: OutputFiles, changes: OutputC
   if (differing.size + changes.obsolete.length === 0) return;
   mkdirSync(join(folder, PRIVATE_FOLDER), { recursive: true });
 
-  const names = [...files.keys()].filter((name) => differing.has(name) || name === SOURCES_FILE);
+  const names = [...files.keys()].filter((name) => differing.has(name));
   const staged = (index: number): string =>
     join(folder, PRIVATE_FOLDER, `.staged-${process.pid}-${index}`);
   try {
     for (const [index, name] of names.entries())
       writeFileSync(staged(index), files.get(name) as string);
-    for (const name of [SOURCES_FILE, ...changes.obsolete])
-      rmSync(join(folder, name), { force: true });
+    for (const name of changes.obsolete) rmSync(join(folder, name), { force: true });
     for (const [index, name] of names.entries()) renameSync(staged(index), join(folder, name));
   } catch (error) {
     for (const index of names.keys()) rmSync(staged(index), { force: true });

@@ -6,20 +6,27 @@ import type {
   Policy,
   Shape,
 } from '../../../runtime/catalog/capability';
+import { scopeOf } from '../../../runtime/catalog/capability';
+import { toolspaceOf, withoutExtensions } from '../../../runtime/catalog/declarations';
 import type { Collector } from '../../diagnostics/collector';
 import { callerSchema, NO_ARGUMENTS } from '../../json-schema/args-schema';
 import { shapeOf } from '../../json-schema/shape';
 import { propertiesOf, type Schema } from '../../json-schema/walk';
 import { type Default, type Signature, withDefaults } from './defaults';
+import { checkMountValuesAreSent, declaredEmptyValues } from './empty-values';
 import type { Member } from './mounts';
 import { checkConflicts } from './parameters';
-import { type PathClaim, scopeOf } from './paths';
-import { toolspaceOf } from './policies';
-import { withoutExtensions } from './target';
+import type { PathClaim } from './paths';
 
 type CallerSide = Pick<
   Capability,
-  'argsSchema' | 'parameters' | 'takesUndeclared' | 'secrets' | 'defaults' | 'fixed'
+  | 'argsSchema'
+  | 'parameters'
+  | 'takesUndeclared'
+  | 'secrets'
+  | 'sendsNothingFor'
+  | 'defaults'
+  | 'fixed'
 >;
 
 const UNKNOWN_SIGNATURE: Signature = {
@@ -33,7 +40,7 @@ const UNKNOWN_SIGNATURE: Signature = {
 export function assembleCapability(
   member: Member,
   claim: PathClaim,
-  policies: Origin['policies'],
+  origin: Omit<Origin, 'pack' | 'defaults'>,
   report: Collector,
 ): Capability {
   const { id, mount, definition } = member;
@@ -51,7 +58,7 @@ export function assembleCapability(
     sideEffects: manifest.sideEffects ?? 'unknown',
     lifecycleState: manifest.lifecycleState ?? 'draft',
     ...callerSide,
-    policies: Object.keys(policies) as Policy[],
+    policies: Object.keys(origin.policies) as Policy[],
     outputModes: modes,
     outputSchema: definition.output?.schema,
     successExitCodes: manifest.successExitCodes ?? [0],
@@ -62,14 +69,7 @@ export function assembleCapability(
     examples: (mount ? undefined : manifest.examples) ?? [],
     deprecation: withoutExtensions(manifest.deprecation) as Capability['deprecation'],
     importedFrom: withoutExtensions(manifest.importedFrom) as Capability['importedFrom'],
-    origin: {
-      manifest: source.name,
-      mount: mount?.file,
-      source: mount && manifest.id,
-      pack: source.pack,
-      defaults: defaultOrigins,
-      policies,
-    },
+    origin: { ...origin, pack: source.pack, defaults: defaultOrigins },
   };
 }
 
@@ -100,6 +100,9 @@ function resolveCallerSide(
     },
   );
   checkConflicts(declaration, definition.target, parameters, report);
+  const sendsNothingFor = declaredEmptyValues(definition, parameters);
+  if (mount && definition.target.kind === 'process')
+    checkMountValuesAreSent(mount, parameters, sendsNothingFor, report);
   const takesUndeclared = isLocked ? undefined : undeclaredShape(signature.schema);
   const hidden = parameters.filter(({ access }) => access === 'fixed').map(({ name }) => name);
   return {
@@ -112,6 +115,7 @@ function resolveCallerSide(
       parameters,
       takesUndeclared,
       secrets: signature.secrets.length > 0 ? signature.secrets : undefined,
+      sendsNothingFor,
       defaults,
       fixed,
     },

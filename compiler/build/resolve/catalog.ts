@@ -1,16 +1,12 @@
 import { compareText } from '../../../runtime/base/text';
-import {
-  type Catalog,
-  type Entry,
-  type Fingerprints,
-  FORMAT_VERSION,
-} from '../../../runtime/catalog/capability';
+import { type Catalog, type Entry, FORMAT_VERSION } from '../../../runtime/catalog/capability';
+import type { ReadValue } from '../../../runtime/catalog/declarations';
 import { Collector } from '../../diagnostics/collector';
 import { type Diagnostic, tidyDiagnostics } from '../../diagnostics/diagnostic';
 import { locator, type SourceFile, wholeFile } from '../../diagnostics/place';
 import type { CompileCache } from '../cache';
 import { type FileContents, readDeclarations } from '../load/declarations';
-import { fingerprintsOf, type Sources } from '../load/load-sources';
+import type { Sources } from '../load/load-sources';
 import { checkReferences } from './cross-checks';
 import { type Definition, define } from './definition';
 import { entryOf } from './entry';
@@ -27,7 +23,8 @@ export interface Resolution {
   entries: Map<string, Entry>;
   /** Where each ID was written. */
   members: Map<string, Member>;
-  fingerprints: Fingerprints;
+  /** The parsed value of each source file. */
+  read: ReadValue;
   diagnostics: Diagnostic[];
 }
 
@@ -46,7 +43,8 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
     ),
   );
   const { workspace, workspaceSource } = sources;
-  const fingerprints = fingerprintsOf(sources);
+  const values = new Map(files.map(({ name, value }) => [name, value]));
+  const read: ReadValue = (name) => values.get(name) ?? {};
 
   const entries = new Map<string, Entry>();
   let members: Member[] = [];
@@ -82,7 +80,8 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
         entryOf(member, {
           claim: claims.get(member.id) as PathClaim,
           mounts,
-          fingerprints,
+          workspace,
+          read,
           cache,
           report,
         }),
@@ -106,7 +105,7 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
     catalog: { formatVersion: FORMAT_VERSION, capabilities },
     entries,
     members: new Map(members.map((member) => [member.id, member])),
-    fingerprints,
+    read,
     diagnostics: tidyDiagnostics([...sources.diagnostics, ...perFile, ...report.diagnostics]),
   };
 }
@@ -117,7 +116,6 @@ function parseFile(source: SourceFile): ParsedFile {
   return {
     ...contents,
     name: source.name,
-
     diagnostics: report.diagnostics,
   };
 }

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { kebabCase } from '../../../runtime/base/text';
-import { secretsIn } from '../../../runtime/call/mask';
+import { secretsIn } from '../../../runtime/call/find-secrets';
 import type { Parameter } from '../../../runtime/catalog/capability';
 import { explainErrors, sentence } from '../../../runtime/validation/explain';
 import { loadValidator } from '../../../runtime/validation/validator';

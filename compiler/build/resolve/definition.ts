@@ -52,6 +52,17 @@ export function define(
   const executionTarget = resolveTarget(declaration, report);
   const target = targetOf({ executionTarget, origin: declaration.source });
   const isTargetSound = report.diagnostics.length === reported;
+  const { outputModes = [] } = manifest;
+  if (
+    outputModes.includes('bytes') &&
+    (outputModes.length > 1 || manifest.outputSchema || target.kind !== 'process')
+  )
+    report.add(
+      'invalid-value',
+      at('outputModes'),
+      '`bytes` goes with no other mode, no `outputSchema` and no handler',
+      { help: 'write "outputModes": ["bytes"] on a command, or remove it' },
+    );
   const signature = signatureOf(declaration, target, cache, report);
   const defaults = signature ? declaredDefaults(declaration, signature, report) : [];
   const atOutput = below(at, 'outputSchema');

@@ -1,5 +1,7 @@
-import type { Entry, Fingerprints } from '../../../runtime/catalog/capability';
-import { WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import type { Entry } from '../../../runtime/catalog/capability';
+import type { ReadValue } from '../../../runtime/catalog/declarations';
+import { fingerprintsFor, includeFingerprint } from '../../../runtime/catalog/declarations';
+import type { WorkspaceSettings } from '../../../runtime/catalog/layout';
 import { Collector } from '../../diagnostics/collector';
 import type { CompileCache } from '../cache';
 import type { DeclaredMount } from '../load/declarations';
@@ -11,7 +13,8 @@ import { coveringMounts, resolvePolicies } from './policies';
 interface Surroundings {
   claim: PathClaim;
   mounts: ReadonlyMap<string, DeclaredMount>;
-  fingerprints: Fingerprints;
+  workspace: WorkspaceSettings;
+  read: ReadValue;
   cache: CompileCache;
   report: Collector;
 }
@@ -19,23 +22,28 @@ interface Surroundings {
 /** All that a call to one member needs. It is reused until its sources or its path change. */
 export function entryOf(
   member: Member,
-  { claim, mounts, fingerprints, cache, report }: Surroundings,
+  { claim, mounts, workspace, read, cache, report }: Surroundings,
 ): Entry {
   const { declaration, signature, output } = member.definition;
   const covering = coveringMounts(member, mounts);
-  const names = [
-    WORKSPACE_FILE,
-    declaration.source.name,
-    ...covering.map(({ source }) => source.name),
-  ];
-  const sources = Object.fromEntries(names.map((name) => [name, fingerprints[name] ?? null]));
+  const { id, mount } = member;
+  const files = {
+    manifest: declaration.source.name,
+    mount: mount?.file,
+    source: mount && declaration.manifest.id,
+  };
+  const mountFiles = covering.map(({ source }) => source.name);
+  const builtFrom = {
+    fingerprints: fingerprintsFor({ id, origin: files }, mountFiles, workspace, read),
+    includeFingerprint: includeFingerprint(workspace),
+  };
 
   const assemble = (): { entry: Entry; found: Collector } => {
     const found = new Collector();
     const capability = assembleCapability(
       member,
       claim,
-      resolvePolicies(member, covering, found),
+      { ...files, policies: resolvePolicies(member, covering, found), ...builtFrom },
       found,
     );
     const takesArguments = signature?.parameters.length || declaration.manifest.argsSchema;
@@ -43,13 +51,14 @@ export function entryOf(
       args: takesArguments ? signature?.validator : undefined,
       output: output?.validator,
     };
-    return { entry: { capability, sources, validators }, found };
+    return { entry: { capability, validators }, found };
   };
   const { entry, found } = cache.about(
     member.definition,
     member.id,
     assemble,
-    JSON.stringify([claim, sources]),
+    // A diagnostic's place may move without a change to what the mount file says.
+    JSON.stringify([claim, builtFrom, covering.map(({ source }) => cache.identityOf(source))]),
   );
   report.diagnostics.push(...found.diagnostics);
   return entry;

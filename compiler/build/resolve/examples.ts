@@ -2,7 +2,7 @@ import { parse } from 'shell-quote';
 import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError, toProblem } from '../../../runtime/base/errors';
 import { resolveArgs } from '../../../runtime/call/args';
-import { secretsIn } from '../../../runtime/call/mask';
+import { secretsIn } from '../../../runtime/call/find-secrets';
 import type { Entry } from '../../../runtime/catalog/capability';
 import { mapArgs } from '../../../runtime/plan/argv';
 import { findByPath } from '../../catalog/call-syntax/find-by-path';
@@ -44,7 +44,12 @@ export function checkExample(
       rest.some(
         (word, index) => word.includes(EXPANSION) || (word === '-' && rest[index - 1] === '--args'),
       );
-    const args = readArguments(entry.capability, { before: [], after: rest }, options, () => '{}');
+    const { args } = readArguments(
+      entry.capability,
+      { before: [], after: rest },
+      options,
+      () => '{}',
+    );
     if (spellsOutSecret(entry, args)) {
       report.add('secret-in-example', place, 'this example gives a secret a value', {
         withoutExcerpt: true,
@@ -53,7 +58,9 @@ export function checkExample(
     if (!isPartial && !options.has('help')) mapArgs(entry.capability, resolveArgs(entry, args));
   } catch (error) {
     if (!(error instanceof CapabilityError)) throw error;
-    report.add('invalid-example', place, `this example would be refused: ${error.message}`, {
+    // As in a mount, such a value is a warning: only the call that it describes is refused.
+    const code = error.reason?.kind === 'unsendable' ? 'unsendable-value' : 'invalid-example';
+    report.add(code, place, `this example would be refused: ${error.message}`, {
       help: toProblem(error, COMMAND_LINE_HINTS).hint,
     });
   }

@@ -1,5 +1,5 @@
 import { camelCase, kebabCase } from '../../../runtime/base/text';
-import { SCOPES } from '../../../runtime/catalog/capability';
+import { prefixesOf, SCOPES } from '../../../runtime/catalog/capability';
 import type { Collector } from '../../diagnostics/collector';
 import type { Place } from '../../diagnostics/place';
 import { KEBAB } from '../../schemas/parts';
@@ -33,14 +33,6 @@ export function checkIdForm({ id, place }: Named, report: Collector): boolean {
   return false;
 }
 
-/** The proper dotted prefixes of a name: `a` and `a.b` for `a.b.c`. */
-export function prefixesOf(dotted: string): string[] {
-  const prefixes: string[] = [];
-  for (let dot = dotted.indexOf('.'); dot !== -1; dot = dotted.indexOf('.', dot + 1))
-    prefixes.push(dotted.slice(0, dot));
-  return prefixes;
-}
-
 /** Reports IDs that clash, and returns the first of each. */
 export function uniqueIds<Item extends Named>(items: Item[], report: Collector): Item[] {
   const byName = new Map<string, Item>();
@@ -67,4 +59,12 @@ export function uniqueIds<Item extends Named>(items: Item[], report: Collector):
     }
   }
   return [...byName.values()];
+}
+
+/** JavaScript calls `then` to await an object, and the others to print or compare one. */
+export function isCalledImplicitly(id: string): boolean {
+  const name = camelCase(id.slice(id.lastIndexOf('.') + 1));
+  return (
+    name === 'then' || name === 'toJSON' || (name !== 'constructor' && name in Object.prototype)
+  );
 }

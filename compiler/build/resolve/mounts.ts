@@ -14,6 +14,7 @@ type ModuleMount = NonNullable<MountFile['moduleMounts']>[string];
 /** What a mount adds to one capability. */
 export interface Narrowing {
   file: string;
+  at: Locator;
   defaults: JsonObject;
   fixed: JsonObject;
   policies: Policy[];
@@ -75,6 +76,7 @@ export function flattenMount({ file, source }: DeclaredMount, context: MountCont
       if (!definition || !checkIdForm(named, context.report)) return [];
       const narrowing = {
         file: source.name,
+        at,
         defaults: usableValues(mount, 'defaults', definition, at, context.report),
         fixed: usableValues(mount, 'fixed', definition, at, context.report),
         policies: mount.policies ?? [],

@@ -1,19 +1,13 @@
 import { didYouMean } from '../../../runtime/base/suggest';
-import { camelCase, compareText, joinWords, quoted } from '../../../runtime/base/text';
-import { type Capability, SCOPES, type Scope } from '../../../runtime/catalog/capability';
+import { joinWords, quoted } from '../../../runtime/base/text';
+import { type Capability, shortPathOf } from '../../../runtime/catalog/capability';
+import { isReservedPath, rivalsAmong } from '../../catalog/short-paths';
 import type { Collector } from '../../diagnostics/collector';
 import type { Locator } from '../../diagnostics/place';
-import { type Named, prefixesOf } from './ids';
+import type { Named } from './ids';
+import { isCalledImplicitly } from './ids';
 
 export type PathClaim = Pick<Capability, 'path' | 'rivals'>;
-
-export function scopeOf(id: string): Scope {
-  return id.slice(0, id.indexOf('.')) as Scope;
-}
-
-export function shortPathOf(id: string): string {
-  return id.slice(id.indexOf('.') + 1);
-}
 
 /** Gives each ID its short path, unless another wants it too and `prefer` does not settle that. */
 export function assignPaths(
@@ -23,40 +17,28 @@ export function assignPaths(
   report: Collector,
 ): Map<string, PathClaim> {
   const claims = new Map<string, PathClaim>();
-  const byPath = new Map<string, string[]>();
   for (const { id, place } of items) {
     const path = shortPathOf(id);
-    // It could be read as a full ID, which a later file might declare.
-    const isReserved = SCOPES.some((scope) => `${path}.`.startsWith(`${scope}.`));
-    claims.set(id, { path: isReserved ? null : path });
-    if (isReserved)
+    if (isCalledImplicitly(id))
+      report.add(
+        'reserved-name',
+        place,
+        `awaiting or printing its group would run \`${id}\`, so its wrapper is only in \`byId\``,
+      );
+    claims.set(id, { path: isReservedPath(path) ? null : path });
+    if (isReservedPath(path))
       report.add(
         'reserved-path',
         place,
         `\`${id}\` gets no short path, since \`${path}\` starts like a full ID`,
       );
-    else byPath.set(camelCase(path), [...(byPath.get(camelCase(path)) ?? []), id]);
   }
 
-  const rivals = new Map<string, Set<string>>();
-  const oppose = (id: string, other: string): void => {
-    rivals.set(id, (rivals.get(id) ?? new Set<string>()).add(other));
-  };
-  for (const [path, ids] of byPath) {
-    const contenders = [path, ...prefixesOf(path)].flatMap((prefix) => byPath.get(prefix) ?? []);
-    for (const id of ids) {
-      // Within one scope such a clash is an error about the IDs themselves.
-      for (const other of contenders.filter((contender) => scopeOf(contender) !== scopeOf(id))) {
-        oppose(id, other);
-        oppose(other, id);
-      }
-    }
-  }
-
+  const rivals = rivalsAmong(items.map(({ id }) => id));
   const preferred = new Set(prefer);
   for (const { id, place } of items) {
-    if (!rivals.has(id)) continue;
-    const others = [...(rivals.get(id) ?? [])].sort(compareText);
+    const others = rivals.get(id);
+    if (!others) continue;
     const winner = others.find((other) => preferred.has(other));
     if (preferred.has(id) && winner) {
       report.add(

@@ -4,22 +4,20 @@ import {
   type Policy,
   sideEffectsAbove,
 } from '../../../runtime/catalog/capability';
+import { toolspacesOver } from '../../../runtime/catalog/declarations';
 import type { Collector } from '../../diagnostics/collector';
 import { locator } from '../../diagnostics/place';
 import type { DeclaredMount } from '../load/declarations';
 import type { Member } from './mounts';
-
-export function toolspaceOf(id: string): string | undefined {
-  return /^toolspace\.([^.]+)/.exec(id)?.[1];
-}
 
 /** The mount files whose toolspace policies cover a member: its own, and its source's. */
 export function coveringMounts(
   { id, definition }: Member,
   mounts: ReadonlyMap<string, DeclaredMount>,
 ): DeclaredMount[] {
-  const toolspaces = new Set([id, definition.declaration.manifest.id].map(toolspaceOf));
-  return [...toolspaces].flatMap((name) => (name && mounts.get(name)) || []);
+  return toolspacesOver(id, definition.declaration.manifest.id).flatMap(
+    (name) => mounts.get(name) ?? [],
+  );
 }
 
 /** Every policy of a member, with where it came from. They only ever add up. */

@@ -1,8 +1,9 @@
 import { posix, win32 } from 'node:path';
-import { isObject, own } from '../../../runtime/base/json-value';
+import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import type { ExecutionTarget, TargetFile } from '../../../runtime/catalog/capability';
+import { withoutExtensions } from '../../../runtime/catalog/declarations';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
 import type { Collector } from '../../diagnostics/collector';
 import { below, type JsonPath, keyOf, type Locator, type Place } from '../../diagnostics/place';
@@ -146,14 +147,4 @@ function checkText(value: unknown, path: JsonPath, at: Locator, report: Collecto
   } else if (typeof value === 'object' && value !== null) {
     for (const [key, child] of Object.entries(value)) checkText(child, [...path, key], at, report);
   }
-}
-
-/** Keys are sorted, so that a module's merged target equals one that was written out. */
-export function withoutExtensions(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutExtensions);
-  if (!isObject(value)) return value;
-  const keys = Object.keys(value).filter((key) => !key.startsWith('x-'));
-  return Object.fromEntries(
-    keys.sort().map((key) => [key, key === 'env' ? value[key] : withoutExtensions(value[key])]),
-  );
 }

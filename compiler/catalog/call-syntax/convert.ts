@@ -1,6 +1,6 @@
 import type { Json } from '../../../runtime/base/api';
 import { CapabilityError } from '../../../runtime/base/errors';
-import { withoutStrings } from '../../../runtime/base/json-value';
+import { significantDigits, withoutStrings } from '../../../runtime/base/json-value';
 import type { JsonType, Shape } from '../../../runtime/catalog/capability';
 
 const TEXT: Shape = { types: [], freeText: true };
@@ -55,9 +55,10 @@ function convert(name: string, text: string, shape: Shape): Json {
 }
 
 function exactNumber(name: string, text: string): number {
-  const digits = (number: string): string =>
-    number.replace(/e.*|[-.]/gi, '').replace(/^0+|0+$/g, '');
-  if (Number.isFinite(Number(text)) && digits(text) === digits(`${Number(text)}`))
+  if (
+    Number.isFinite(Number(text)) &&
+    significantDigits(text) === significantDigits(`${Number(text)}`)
+  )
     return Number(text);
   throw new CapabilityError(
     'invalid_args',

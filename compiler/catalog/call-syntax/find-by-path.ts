@@ -37,3 +37,18 @@ export function findByPath<Item extends { capability: Capability }>(
   const { id, rivals = [] } = contested.entry.capability;
   throw ambiguousPath(contested.path.replaceAll('.', ' '), [id, ...rivals].sort());
 }
+
+/** The leading words as one dotted path, as far as they could be one. */
+export function longestPathIn(words: readonly string[]): string {
+  let path = '';
+  for (const word of words) {
+    if (
+      word.startsWith('-') ||
+      !PATH_WORD.test(word) ||
+      path.length + word.length > MAX_PATH_LENGTH
+    )
+      break;
+    path = path === '' ? word : `${path}.${word}`;
+  }
+  return path;
+}

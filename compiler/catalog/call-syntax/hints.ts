@@ -11,5 +11,6 @@ export const COMMAND_LINE_HINTS: Hints = {
   'unknown-argument': offerArguments,
   'output-too-large': () =>
     'raise --max-output-bytes, or run without --json, which captures nothing',
+  unsendable: ({ remedy }) => remedy,
   stale: () => 'run `axf build`',
 };

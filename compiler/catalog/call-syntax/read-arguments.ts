@@ -22,6 +22,12 @@ export interface RunLine {
   after: string[];
 }
 
+export interface ReadArguments {
+  args: JsonObject;
+  /** The names of those that were typed one by one, and not given in --args. */
+  typed: string[];
+}
+
 type Named = Pick<Parameter, 'name' | 'shape'>;
 
 /** The words that were given for each argument, before they are converted. */
@@ -36,7 +42,7 @@ export function readArguments(
   line: RunLine,
   options: Options,
   readStdin: () => string,
-): JsonObject {
+): ReadArguments {
   const open = capability.parameters.filter(({ access }) => access === 'caller');
   const given: Given = new Map();
   const bare: string[] = [];
@@ -79,7 +85,7 @@ export function readArguments(
   }
   if (misplaced.length > 0)
     throw misplacedGrant(capability, args, [...misplaced, ...line.before, ...kept, ...queue]);
-  return args;
+  return { args, typed: [...given.keys()] };
 }
 
 function add(given: Given, { name, shape }: Named, word: string): void {

@@ -2,7 +2,8 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError } from '../../../runtime/base/errors';
 import { kebabCase, quoted } from '../../../runtime/base/text';
-import { Mask, secretsIn } from '../../../runtime/call/mask';
+import { secretsIn } from '../../../runtime/call/find-secrets';
+import { Mask } from '../../../runtime/call/mask';
 import { unknownArgument } from '../../../runtime/call/refuse-args';
 import { type Capability, commandPath, restArgument } from '../../../runtime/catalog/capability';
 import { splitOption } from './options';

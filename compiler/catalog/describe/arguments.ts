@@ -8,6 +8,7 @@ import {
   type Shape,
 } from '../../../runtime/catalog/capability';
 import { positionals } from '../../../runtime/plan/argv';
+import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
 import { holdsSecret } from '../../json-schema/secret-paths';
 import { annotationOf, propertiesOf, requiredOf } from '../../json-schema/walk';
 import { isSwitch } from '../call-syntax/convert';
@@ -39,6 +40,10 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
   const open = capability.parameters.filter(({ access }) => access === 'caller');
   return open.map((parameter) => {
     const { name, shape } = parameter;
+    const unsendable = unsendableValues(capability, parameter);
+    const isOnlyTrue = shape.types.includes('boolean') && unsendable.includes(false);
+    const needsItem =
+      (shape.types.includes('array') && isAmong([], unsendable)) || isAmong({}, unsendable);
     const schema = own(propertiesOf(argsSchema), name);
     const rules: JsonObject = isObject(schema) ? schema : {};
     const isRequired = requiredOf(argsSchema).includes(name);
@@ -49,6 +54,7 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
       ...Object.entries(BOUNDS).flatMap(([keyword, words]) =>
         keyword in rules ? `${words} ${rules[keyword]}` : [],
       ),
+      ...(needsItem ? ['not empty'] : []),
       ...(holdsSecret(secrets, name) ? ['secret'] : []),
     ];
     const flag = flagOf(parameter, open);
@@ -56,7 +62,17 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
     return {
       ...parameter,
       flag,
-      type: typeText(shape),
+      type: typeText(
+        isOnlyTrue
+          ? {
+              ...shape,
+              choices: [
+                ...(shape.choices ?? []).filter((choice) => typeof choice !== 'boolean'),
+                true,
+              ],
+            }
+          : shape,
+      ),
       description,
       isRequired,
       default: fallback,

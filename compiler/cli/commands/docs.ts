@@ -22,8 +22,8 @@ export const docsCommand: Command = {
   },
   run({ options, operands }) {
     refuseOperands('docs', operands);
-    const { projectRoot } = projectOf(options);
-    const all = readCatalog(projectRoot);
+    const { projectRoot, built } = projectOf(options);
+    const all = readCatalog(built);
     const markdown = renderReference(options.has('all') ? all : all.filter(isReleased));
     const out = lastValue(options, 'out');
     const onlyCheck = options.has('check');

@@ -24,7 +24,7 @@ export const doctorCommand: Command = {
 };
 
 function runDoctor(project: Project, options: Options): number {
-  const catalog = checkCatalog(project.projectRoot);
+  const catalog = checkCatalog(project.built);
   const examination = examine(project, catalog, examinedHost(hostOf(project)));
   if (options.has('json')) {
     printJson(examination);

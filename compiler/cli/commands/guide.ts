@@ -15,7 +15,7 @@ export const guideCommand: Command = {
   operands: Object.keys(STANDARD_INTENTS),
   run({ options, operands: [intent, ...extra] }) {
     refuseOperands('guide', extra);
-    const all = readCatalog(projectOf(options).projectRoot).filter(isReleased);
+    const all = readCatalog(projectOf(options).built).filter(isReleased);
     const sections = guideSections(all, intent);
     if (options.has('json')) {
       const intents = sections.map((one) => ({ ...one, capabilities: one.capabilities.map(step) }));

@@ -20,7 +20,7 @@ export const inspectCommand: Command = {
     if (operands.length === 0)
       throw usageError('`axf inspect` needs the path of a capability', 'see `axf list`');
     const project = projectOf(options);
-    const { entry, rest } = findEntry(project.projectRoot, operands);
+    const { entry, rest } = findEntry(project.built, operands);
     refuseOperands('inspect', rest);
     const { capability } = entry;
     const target = targetOf(capability);

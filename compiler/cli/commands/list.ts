@@ -36,7 +36,7 @@ export const listCommand: Command = {
     const limit = wholeNumber(options, 'limit') ?? (query === undefined ? Infinity : SEARCH_LIMIT);
     if (limit === 0) throw usageError('--limit takes a number from 1');
 
-    const all = readCatalog(projectOf(options).projectRoot);
+    const all = readCatalog(projectOf(options).built);
     const filtered = all.filter((one) => passesFilters(one, options));
     const offered =
       options.has('all') || options.has('lifecycle') ? filtered : filtered.filter(isReleased);

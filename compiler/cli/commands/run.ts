@@ -1,8 +1,11 @@
 import type { Outcome } from '../../../runtime/base/api';
-import { toFailure, usageError } from '../../../runtime/base/errors';
+import { usageError } from '../../../runtime/base/errors';
+import type { CallContext } from '../../../runtime/call/context';
 import { createContext } from '../../../runtime/call/context';
+import { secretsIn } from '../../../runtime/call/find-secrets';
 import { invoke } from '../../../runtime/call/invoke';
 import type { InvokeOptions } from '../../../runtime/call/options';
+import { failureOf } from '../../../runtime/call/settle';
 import type { Capability } from '../../../runtime/catalog/capability';
 import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
@@ -15,6 +18,7 @@ import { hostOf } from '../../catalog/find-project';
 import { type Command, type Invocation, projectOf } from '../command';
 import { dryRun } from '../run/dry-run';
 import { reportOutcome } from '../run/results';
+import { withTypedPaths } from '../run/typed-paths';
 import { printError } from '../terminal';
 
 export const runCommand: Command = {
@@ -34,25 +38,28 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
   if (operands.length === 0)
     throw usageError('`axf run` needs the path of a capability', 'see `axf list`');
   const project = projectOf(options);
-  const { entry, rest } = findEntry(project.projectRoot, operands);
+  const { entry, rest } = findEntry(project.built, operands);
   const { capability } = entry;
   const target = targetOf(capability);
   let outcome: Outcome;
+  let context: CallContext | undefined;
   try {
     const line = { before: words.slice(0, words.length - rest.length), after: rest };
-    const args = readArguments(capability, line, options, () => input().readStandardInput());
+    const read = readArguments(capability, line, options, () => input().readStandardInput());
     if (options.has('help')) return help(capability);
     if (rest.some((word) => word.includes('\uFFFD'))) input().refuseUndecodedWords();
-    const context = createContext(hostOf(project), options.get('max-side-effects'));
+    context = createContext(hostOf(project), { ceilings: options.get('max-side-effects') });
+    context.mask.add(secretsIn(capability.secrets, read.args));
+    const args = withTypedPaths(entry, read.args, read.typed, context.host);
     const invokeOptions = invokeOptionsOf(capability, target, options);
     if (options.has('dry-run'))
       return dryRun(entry, args, context, invokeOptions, options.has('json'));
     outcome = await invoke(entry, args, context, invokeOptions);
   } catch (error) {
     if (options.has('help')) return help(capability);
-    outcome = toFailure(error, capability.id, COMMAND_LINE_HINTS);
+    outcome = failureOf(error, capability.id, context?.mask, COMMAND_LINE_HINTS);
   }
-  const exitCode = reportOutcome(outcome, target, options.has('json'));
+  const exitCode = reportOutcome(outcome, target, options.has('json'), context?.mask);
   return target.kind === 'module' ? handler().exitAfterHandler(exitCode) : exitCode;
 }
 
@@ -77,9 +84,7 @@ function invokeOptionsOf(capability: Capability, target: Target, options: Option
     maxOutputBytes: wholeNumber(options, 'max-output-bytes'),
     ask: needsAnswer ? input().terminalAsker() : undefined,
     handlerRunner:
-      target.kind === 'module'
-        ? (context) => handler().runnerOf(context, options.has('json'))
-        : undefined,
+      target.kind === 'module' ? () => handler().runnerOf(options.has('json')) : undefined,
     onEvent(event) {
       if (event.type === 'warning') printError(`warning: ${event.message}\n`);
     },

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Capability, Shape } from '../../../runtime/catalog/capability';
-import { outDirOf } from '../../../runtime/catalog/layout';
 import { positionals } from '../../../runtime/plan/argv';
 import { isSwitch } from '../../catalog/call-syntax/convert';
 import { findByPath } from '../../catalog/call-syntax/find-by-path';
@@ -14,7 +13,6 @@ import {
 } from '../../catalog/call-syntax/options';
 import { flagOf, parameterNamed } from '../../catalog/call-syntax/parameter-names';
 import { findProject } from '../../catalog/find-project';
-import { entryReader, readWorkspace } from '../../catalog/read-entry';
 import { completePath } from './paths';
 
 /** What completion needs to know about a command. */
@@ -45,15 +43,16 @@ export function candidatesFor(
   if (grammar.operands !== 'path')
     return line.operands.length === 0 ? (grammar.operands ?? []) : [];
 
-  const { projectRoot } = findProject({ projectRoot: lastValue(line.values, '--project-root') });
-  const outDir = outDirOf(readWorkspace(projectRoot));
-  const found = findByPath(line.operands, entryReader(projectRoot, outDir));
+  const { projectRoot, built } = findProject({
+    projectRoot: lastValue(line.values, '--project-root'),
+  });
+  const found = findByPath(line.operands, (id) => built.entryAsBuilt(id));
   if (found)
     return grammar.takesArguments
       ? argumentCandidates(found.entry.capability, found.rest, typed, grammar)
       : [];
   const withDrafts = !grammar.takesArguments || before.includes('--any-lifecycle');
-  return completePath(join(projectRoot, outDir), line.operands, typed, withDrafts);
+  return completePath(join(projectRoot, built.outDir), line.operands, typed, withDrafts);
 }
 
 function argumentCandidates(

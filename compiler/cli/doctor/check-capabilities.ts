@@ -66,7 +66,9 @@ function processResolver(host: Host): (target: ProcessTarget) => Resolved {
     const key = JSON.stringify({ ...target, args: undefined });
     const known = plans.get(key);
     if (known) return known;
-    const env = environmentOf(JSON.stringify({ env: target.env, passEnv: target.passEnv }));
+    const env = environmentOf(
+      JSON.stringify({ env: target.env, passEnv: target.passEnv, cwd: target.cwd }),
+    );
     const plan = planLaunch(target, host, env);
     const problem = plan.resolvedCommand && scriptProblem(plan.resolvedCommand, host, env);
     if (problem) plan.problems = [...(plan.problems ?? []), problem];

@@ -2,13 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { CapabilityError, toProblem } from '../../../runtime/base/errors';
-import { fingerprint } from '../../../runtime/base/fingerprint';
-import {
-  type Capability,
-  type Fingerprints,
-  FORMAT_VERSION,
-  isReleased,
-} from '../../../runtime/catalog/capability';
+import type { BuiltProject } from '../../../runtime/catalog/built-project';
+import { type Capability, isReleased } from '../../../runtime/catalog/capability';
 import { openEntry, unusableCatalog } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
@@ -16,19 +11,12 @@ import {
   entryFile,
   GENERATED_NOTICE,
   LOADER_FILE,
-  outDirOf,
   PATHS_FILE,
-  SOURCES_FILE,
   WRAPPERS_FILE,
 } from '../../../runtime/catalog/layout';
 import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
-import { checkAllFresh, readCatalogAsBuilt, type SourcesFile } from '../../catalog/read-catalog';
-import { readJson, readWorkspace } from '../../catalog/read-entry';
+import { checkAllFresh, readCatalogAsBuilt } from '../../catalog/read-catalog';
 import { type Symptom, symptomOf } from './symptom';
-
-const SEAL = new RegExp(
-  `^{"generatedBy":"axf","formatVersion":${FORMAT_VERSION},"checksum":"(\\w+)","content":`,
-);
 
 export type CatalogState = 'fresh' | 'stale' | 'missing' | 'damaged';
 
@@ -39,7 +27,7 @@ export interface CatalogCheck {
   findings: Symptom[];
 }
 
-export function checkCatalog(projectRoot: string): CatalogCheck {
+export function checkCatalog(project: BuiltProject): CatalogCheck {
   const findings: Symptom[] = [];
   const attempt = <Value>(read: () => Value, ids: string[] = []): Value | undefined => {
     try {
@@ -51,16 +39,14 @@ export function checkCatalog(projectRoot: string): CatalogCheck {
     }
   };
 
-  const outDir = attempt(() => outDirOf(readWorkspace(projectRoot)));
+  const outDir = attempt(() => project.outDir);
   if (outDir === undefined) return { state: 'stale', capabilities: [], findings };
-  const folder = { path: join(projectRoot, outDir), name: outDir };
-  const capabilities = attempt(() => readCatalogAsBuilt(projectRoot));
+  const folder = { path: join(project.root, outDir), name: outDir };
+  const capabilities = attempt(() => readCatalogAsBuilt(project));
   if (capabilities) {
-    const sources = attempt(() => {
-      checkAllFresh(projectRoot);
-      return (readJson(join(folder.path, SOURCES_FILE)) as SourcesFile).sources;
-    });
-    for (const { id } of capabilities) attempt(() => checkEntry(folder, id, sources), [id]);
+    attempt(() => checkAllFresh(project, capabilities));
+    for (const capability of capabilities)
+      attempt(() => checkEntry(folder, capability), [capability.id]);
     for (const file of [WRAPPERS_FILE, DECLARATIONS_FILE, LOADER_FILE, PATHS_FILE])
       attempt(() => checkTextFile(folder, file, capabilities));
   }
@@ -84,28 +70,16 @@ function readOutput(folder: OutputFolder, file: string): string {
 }
 
 /** The file that `axf run` reads. A merge can leave it whole, yet from another build. */
-function checkEntry(folder: OutputFolder, id: string, fresh: Fingerprints | undefined): void {
-  const name = `${folder.name}/${entryFile(id)}`;
-  const text = readOutput(folder, entryFile(id));
-  const sources = sourcesOfIntact(text) ?? openEntry(name, () => JSON.parse(text)).sources;
-  if (fresh && Object.keys(sources).some((one) => sources[one] !== (fresh[one] ?? null))) {
-    const message = `${name} is from another build than the rest`;
-    throw new CapabilityError('stale_catalog', message, 'run `axf build`');
-  }
-}
-
-/**
- * A shortcut for an entry that is still as the build wrote it: the checksum covers the text of its
- * content, so only the sources need parsing. Parsing every entry would double the time.
- */
-function sourcesOfIntact(text: string): Fingerprints | undefined {
-  const [head, checksum] = SEAL.exec(text) ?? [];
-  if (!head || !text.endsWith('}\n') || checksum !== fingerprint(text.slice(head.length, -2)))
-    return undefined;
-  const sources = /^"sources":(.*?}),"validators":/.exec(
-    text.slice(text.lastIndexOf('"sources":{')),
-  );
-  return sources?.[1] === undefined ? undefined : JSON.parse(sources[1]);
+function checkEntry(folder: OutputFolder, capability: Capability): void {
+  const name = `${folder.name}/${entryFile(capability.id)}`;
+  const text = readOutput(folder, entryFile(capability.id));
+  const { origin, path } = openEntry(name, () => JSON.parse(text)).capability;
+  if (path !== capability.path || JSON.stringify(origin) !== JSON.stringify(capability.origin))
+    throw new CapabilityError(
+      'stale_catalog',
+      `${name} is from another build than the rest`,
+      'run `axf build`',
+    );
 }
 
 /** Only `axf build --check` can prove these right; this finds what a merge or a crash leaves. */

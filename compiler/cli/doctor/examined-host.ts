@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { realPath } from '../../../runtime/base/disk';
 import type { Host } from '../../../runtime/base/host';
 
 export interface ExaminedHost extends Host {
@@ -24,12 +24,4 @@ export function remembered<Value>(compute: (key: string) => Value): (key: string
     if (!values.has(key)) values.set(key, compute(key));
     return values.get(key) as Value;
   };
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }

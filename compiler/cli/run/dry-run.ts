@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../runtime/base/api';
+import type { CallPlan, JsonObject } from '../../../runtime/base/api';
 import { printable } from '../../../runtime/base/text';
 import type { CallContext } from '../../../runtime/call/context';
 import type { InvokeOptions } from '../../../runtime/call/options';
@@ -23,19 +23,34 @@ export function dryRun(
   try {
     const call = prepareCall(entry, args, context, options);
     const plan = shownPlan(call);
-    const { argv, ...launchPlan } = plan ?? { argv: [] };
+    const { argv = [], env, stdin, ...launchPlan }: Partial<CallPlan> = plan ?? {};
+    const handlerArgs = plan ? undefined : context.mask.value(call.args);
     if (asJson) {
-      printJson({ ok: true, id, launchPlan: plan && launchPlan, argv });
+      printJson({
+        ok: true,
+        id,
+        launchPlan: plan && launchPlan,
+        argv,
+        env,
+        stdin,
+        args: handlerArgs,
+      });
     } else if (call.work.kind !== 'process') {
-      print(printable(`${describeHandler(call.work)}\n`));
+      print(printable(`${describeHandler(call.work)}\n  with ${JSON.stringify(handlerArgs)}\n`));
     } else {
       const { command, cwd, problems = [] } = call.work.launch.plan;
-      print(printable(`${shellLine([command, ...argv])}\n  in ${cwd}\n`));
+      const lines = [
+        shellLine([command, ...argv]),
+        `  in ${cwd}`,
+        ...Object.entries(env ?? {}).map(([name, value]) => `  with ${name}=${shellLine([value])}`),
+        ...(stdin === undefined ? [] : [`  with the standard input ${JSON.stringify(stdin)}`]),
+      ];
+      print(printable(`${lines.join('\n')}\n`));
       for (const { message } of problems) printError(`warning: ${printable(message)}\n`);
     }
     return 0;
   } catch (error) {
-    const failure = failureOf(error, id, context, options);
+    const failure = failureOf(error, id, context.mask, options.hints);
     printFailure(failure, asJson);
     return exitCodeOf(failure);
   }

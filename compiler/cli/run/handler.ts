@@ -1,16 +1,14 @@
 // What `axf run` does around a project's handler, which shares its process.
 
 import { CapabilityError, messageOf } from '../../../runtime/base/errors';
-import type { CallContext } from '../../../runtime/call/context';
-import { passOn } from '../../../runtime/call/context';
 import type { HandlerRunner } from '../../../runtime/handlers/call-handler';
 import { callHandler } from '../../../runtime/handlers/call-handler';
 import { divertStdout } from '../../../runtime/handlers/divert-stdout';
 
-export function runnerOf(context: CallContext, asJson: boolean): HandlerRunner {
+export function runnerOf(asJson: boolean): HandlerRunner {
   return {
-    run(call, signal) {
-      passOn(context, process.env);
+    run(call, link) {
+      Object.assign(process.env, call.inheritance.env);
       if (asJson) divertStdout();
       return new Promise((resolve, reject) => {
         const fail = (reason: string): void =>
@@ -26,7 +24,7 @@ export function runnerOf(context: CallContext, asJson: boolean): HandlerRunner {
             throw new Error('process.exit');
           };
         }
-        callHandler(call, signal).then(resolve, reject);
+        callHandler(call, link).then(resolve, reject);
       });
     },
   };

@@ -1,7 +1,9 @@
 import type { ErrorCode, Failure, Outcome } from '../../../runtime/base/api';
+import { Mask } from '../../../runtime/call/mask';
+import { asJsonData } from '../../../runtime/call/output';
 import type { Target } from '../../../runtime/catalog/target';
 import { exitCodeAfter } from '../../../runtime/process/dying';
-import { print, printFailure, printJson } from '../terminal';
+import { print, printError, printFailure, printJson } from '../terminal';
 
 const REFUSED = 125;
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
@@ -19,14 +21,24 @@ export function exitCodeOf({ error: { code }, exitCode, signal }: Failure): numb
 }
 
 /** Prints what the child has not shown already, and returns the exit code. */
-export function reportOutcome(outcome: Outcome, { kind }: Target, asJson: boolean): number {
+export function reportOutcome(
+  outcome: Outcome,
+  { kind }: Target,
+  asJson: boolean,
+  mask = new Mask(),
+): number {
   if (!outcome.ok) {
+    if (!asJson && kind === 'module') {
+      // The output of the command whose failure the handler passed on.
+      print(outcome.stdout);
+      printError(outcome.stderr);
+    }
     if (asJson || !isChildsOwnFailure(outcome)) printFailure(outcome, asJson);
     return exitCodeOf(outcome);
   }
-  if (asJson) printJson(outcome);
-  else if (typeof outcome.data === 'string') print(`${outcome.data}\n`);
-  else if (kind !== 'process' && outcome.data !== null) printJson(outcome.data);
+  if (asJson) printJson({ ...outcome, data: asJsonData(outcome.data) });
+  else if (typeof outcome.data === 'string') print(`${mask.text(outcome.data)}\n`);
+  else if (kind !== 'process' && outcome.data !== null) printJson(mask.value(outcome.data));
   return 0;
 }
 

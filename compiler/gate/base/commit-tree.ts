@@ -1,6 +1,6 @@
 import { basename, join, posix, resolve } from 'node:path';
-import { type FileTree, MAX_SOURCE_BYTES } from '../../catalog/sources/file-tree';
-import { type Folders, globOnce } from '../../catalog/sources/glob';
+import { type FileTree, MAX_SOURCE_BYTES } from '../../../runtime/catalog/sources/file-tree';
+import { type Folders, globOnce } from '../../../runtime/catalog/sources/glob';
 import type { Commit, Spot } from './commit';
 
 export function commitTree(commit: Commit): FileTree {

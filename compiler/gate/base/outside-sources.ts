@@ -1,19 +1,9 @@
 // Sources that a commit does not hold: installed packs, submodules, and folders linked from elsewhere.
 import { dirname, join, relative } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { readText } from '../../../runtime/base/disk';
 import { plainText } from '../../../runtime/base/fingerprint';
-import type { Catalog } from '../../../runtime/catalog/capability';
-import {
-  CATALOG_FILE,
-  outDirOf,
-  SOURCES_FILE,
-  WORKSPACE_FILE,
-} from '../../../runtime/catalog/layout';
-import { fingerprintsOf, type Sources } from '../../build/load/load-sources';
-import { parseCatalog } from '../../catalog/catalog-file';
-import type { SourcesFile } from '../../catalog/read-catalog';
-import { packFolder } from '../../catalog/sources/discover';
+import { packFolder, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import type { Sources } from '../../build/load/load-sources';
 import { wholeFile } from '../../diagnostics/place';
 import { WHOLE_GATE } from '../../diagnostics/rules';
 import { type Finding, finding } from '../finding';
@@ -37,30 +27,6 @@ export function outsideFolders(commit: Commit, { workspace, files }: Sources): s
     ...packs.filter((pack) => commit.follow(commit.pathOf(pack))?.isOutside !== false),
     ...new Set(linked.map(({ name }) => dirname(name))),
   ];
-}
-
-/** The commit's own catalog.json, which shows what outside sources said then, unless it is stale. */
-export function committedCatalog(
-  commit: Commit,
-  sources: Sources,
-  outside: string[],
-): Catalog | undefined {
-  const generated = (name: string): string =>
-    `${commit.read(`${outDirOf(sources.workspace)}/${name}`) ?? ''}`;
-  let recorded: SourcesFile['sources'] | undefined;
-  try {
-    recorded = (JSON.parse(plainText(generated(SOURCES_FILE))) as SourcesFile).sources;
-  } catch {
-    return undefined;
-  }
-  const isInCommit = ([name]: [string, unknown]): boolean =>
-    !outside.some((folder) => name.startsWith(`${folder}/`));
-  const isFresh = isDeepStrictEqual(
-    new Map(Object.entries(recorded ?? {}).filter(isInCommit)),
-    new Map(Object.entries(fingerprintsOf(sources)).filter(isInCommit)),
-  );
-  const catalog = isFresh ? parseCatalog(generated(CATALOG_FILE)) : undefined;
-  return typeof catalog === 'object' ? catalog : undefined;
 }
 
 /** Says of each folder that today's copy was compared with itself, so a change in it goes unseen. */

@@ -14,8 +14,9 @@ import { type Finding, finding } from '../finding';
 import type { GateSettings } from '../requirements';
 import { Commit } from './commit';
 import { commitTree } from './commit-tree';
+import { committedCatalog } from './committed-catalog';
 import { Git } from './git';
-import { committedCatalog, outsideFolders, reportOutside } from './outside-sources';
+import { outsideFolders, reportOutside } from './outside-sources';
 
 /** What a build is compared with. */
 export interface Base {
@@ -66,10 +67,11 @@ function fromCommit(ref: string, projectRoot: string, cache: CompileCache): Base
   const sources = loadSources(commitTree(commit));
   const base = { commit, gate: sources.workspace.gate ?? {} };
   const outside = outsideFolders(commit, sources);
-  const committed = outside.length > 0 && committedCatalog(commit, sources, outside);
+  const resolution = resolveCatalog(sources, cache);
+  const committed = outside.length > 0 && committedCatalog(commit, sources, resolution, outside);
   if (committed) return { ...base, catalog: committed, brokenFiles: [], findings: [] };
 
-  const { catalog, diagnostics } = resolveCatalog(sources, cache);
+  const { catalog, diagnostics } = resolution;
   const findings = outside.length > 0 ? reportOutside(commit, outside) : [];
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const [first] = errors;

@@ -1,7 +1,7 @@
 import { type Capability, sideEffectsAbove } from '../../../runtime/catalog/capability';
 import { fromTo } from '../../diagnostics/values';
 import { compareArguments } from './arguments';
-import { compareLaunch } from './launch';
+import { compareEmptyValues, compareLaunch } from './launch';
 import { compareOutput } from './output';
 import { differs, missingFrom, type Pair } from './pair';
 
@@ -19,6 +19,8 @@ const COMPARERS: Record<
   toolspace: 'follows from others',
   rivals: 'follows from others',
   adapterType: 'follows from others',
+  // Compared apart, since catalogs of format 1 lack it.
+  sendsNothingFor: 'follows from others',
   takesUndeclared: 'follows from others',
   origin: 'no change',
   sideEffects: compareSafeguards,
@@ -63,6 +65,7 @@ export function compareCapability(pair: Pair): void {
     compare({ ...pair, note }, field);
     noted.set(compare, count);
   }
+  compareEmptyValues(pair);
   for (const field of fields) {
     if (field.endsWith('Schema') && noted.get(COMPARERS[field] as Comparer) === 0)
       pair.note(

@@ -5,6 +5,7 @@ import { joinWords, quoted } from '../../../runtime/base/text';
 import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog/capability';
 import { restArgument } from '../../../runtime/catalog/capability';
 import { positionals } from '../../../runtime/plan/argv';
+import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
 import { describeChange, differs, type Pair } from './pair';
@@ -110,4 +111,17 @@ function bareWords(capability: Capability): string[] {
   return positionals(capability)
     .filter(({ access }) => access === 'caller')
     .map(({ name }) => name);
+}
+
+/** A value that a call could give, and that is now refused because it would send nothing. */
+export function compareEmptyValues({ before, after, note }: Pair): void {
+  for (const parameter of after.parameters.filter(({ access }) => access === 'caller')) {
+    const allowed = own(before.sendsNothingFor, parameter.name) ?? [];
+    for (const value of unsendableValues(after, parameter).filter((one) => isAmong(one, allowed)))
+      note(
+        'argument-narrowed',
+        ['argsSchema', 'properties', parameter.name],
+        `\`${parameter.name}\` no longer takes ${shown(value)}, which would send nothing`,
+      );
+  }
 }

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError, messageOf, usageError } from '../../../runtime/base/errors';
 import { isObject, own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
+import { BuiltProject } from '../../../runtime/catalog/built-project';
 import { readExactly, saveFiles } from '../../authoring/edit/save-files';
 import type { Options } from '../../catalog/call-syntax/options';
 import { readCatalog } from '../../catalog/read-catalog';
@@ -68,7 +69,9 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
 /** A server with a mistyped toolspace would start, and offer nothing. */
 function checkToolspaces(projectRoot: string, toolspaces: readonly string[]): void {
   if (toolspaces.length === 0) return;
-  const known = new Set(readCatalog(projectRoot).flatMap(({ toolspace }) => toolspace ?? []));
+  const known = new Set(
+    readCatalog(new BuiltProject(projectRoot)).flatMap(({ toolspace }) => toolspace ?? []),
+  );
   const unknown = toolspaces.find((name) => !known.has(name));
   if (unknown) throw usageError(`there is no toolspace \`${unknown}\``, didYouMean(unknown, known));
 }

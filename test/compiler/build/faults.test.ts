@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   assert,
   built,
@@ -6,6 +7,7 @@ import {
   nodeScript,
   once,
   Project,
+  scratchFolder,
   succeeded,
   test,
 } from '../../support/rig';
@@ -111,7 +113,7 @@ for (const [damage, change] of Object.entries({
   emptied: () => '',
   'replaced by other JSON': () => '[1]',
   altered: (text) => text.replaceAll('v1', 'v9').replaceAll('manifests/', 'manifesto/'),
-  'of another format version': (text) => text.replace(/(formatVersion"?: ?)1/, '$12'),
+  'of another format version': (text) => text.replace(/(formatVersion"?: ?)\d+/, '$199'),
 })) {
   test(`generated files that are ${damage} are refused, and rebuilt`, async () => {
     const project = await copyOfFirst();
@@ -127,7 +129,9 @@ for (const [damage, change] of Object.entries({
     await succeeded(
       project.script("await assert.rejects(capabilities.tool.a(), { hint: 'run `axf build`' })"),
     );
-    project.write(damaged(Object.keys(original)));
+    // Outside axf's own folder, a file that has nothing of axf in it is another tool's.
+    const isOwn = (name) => name.includes('/axf/') || !damage.includes('other JSON');
+    project.write(original).write(damaged(Object.keys(original).filter(isOwn)));
     assert.deepEqual((await project.build()).snapshot(), original);
   });
 }
@@ -142,4 +146,35 @@ test('a lost entry is named', async () => {
     readdirSync((await project.build()).path('generated/axf')).includes('workspace.tool.a.json'),
     true,
   );
+});
+
+test("after a build too, another tool's file is refused and kept, and axf's own wreck is repaired", async () => {
+  const project = await copyOfFirst();
+  const original = project.snapshot();
+  for (const name of ['catalog.json', 'index.mjs', 'index.d.mts'].map(
+    (base) => `generated/${base}`,
+  )) {
+    for (const text of ['{ "capabilities": ["theirs"] }\n', 'export default 1;\n']) {
+      const { diagnostics } = await project.write({ [name]: text }).json('build');
+      assert.deepEqual(
+        [diagnostics.map(({ code, file }) => `${code} ${file}`), project.read(name)],
+        [[`foreign-file ${name}`], text],
+      );
+    }
+    const own = original[name];
+    for (const wreck of [
+      `<<<<<<< ours\n${own}=======\n${own}>>>>>>> theirs\n`,
+      '\0'.repeat(own.length),
+      own.slice(0, 5),
+    ])
+      assert.deepEqual((await project.write({ [name]: wreck }).build()).snapshot(), original);
+  }
+});
+
+test('a project builds and runs in a folder whose name holds glob syntax or a backslash', async () => {
+  for (const name of ['a[b]{c,d}(e)!', ...(process.platform === 'win32' ? [] : ['a\\b', '*'])]) {
+    const project = await new Project(version(1), join(scratchFolder(), name)).build();
+    assert.deepEqual(project.snapshot(), (await first()).snapshot());
+    for (const line of ['run tool a', 'list']) await succeeded(project.axf(line));
+  }
 });

@@ -144,7 +144,7 @@ test('a secret is in nothing that is sent over MCP or saved for it', async () =>
           if (id !== 'workspace.refuses') assert.match(text, /\*\*\*/, id);
         }
       }
-      assert.equal((await slow).text, '***\n');
+      assert.equal((await slow).text, '***\n\n(secrets in the output were masked as ***)');
       assert.deepEqual(
         [progress > 0, saved.length, session.questions.length],
         [true, 2, answer ? 2 : 0],

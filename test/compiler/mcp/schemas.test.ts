@@ -29,7 +29,7 @@ const CASES = {
   ],
   tuple: [
     { type: 'array', prefixItems: [string, integer], items: false },
-    { type: 'array', items: { anyOf: [string, integer] } },
+    { type: 'array', minItems: 1, items: { anyOf: [string, integer] } },
   ],
   tree: [
     { $ref: '#/$defs/node' },

@@ -7,6 +7,7 @@ import { createContext } from '../../../runtime/call/context';
 import { invoke } from '../../../runtime/call/invoke';
 import { prepareCall } from '../../../runtime/call/prepare';
 import { start } from '../../../runtime/call/start';
+import { BuiltProject } from '../../../runtime/catalog/built-project';
 import { WRAPPER_HINTS } from '../../../runtime/wrappers/hints';
 import { withServer } from '../../support/mcp';
 import { assert, built, manifest, manifests, nodeScript, once, test } from '../../support/rig';
@@ -32,9 +33,10 @@ async function partsOf(path) {
   const options = {
     hints: WRAPPER_HINTS,
     withoutTerminal: true,
+    wantsOutput: true,
     onEvent: (event) => events.push(event),
   };
-  return { events, call: [findEntry(root, [path]).entry, {}, context, options] };
+  return { events, call: [findEntry(new BuiltProject(root), [path]).entry, {}, context, options] };
 }
 
 test('a call reports its warning, start, output and result, in that order', async () => {

@@ -150,7 +150,7 @@ for (const [name, words, argv] of [
     'flags --dry-run --json x',
     ['--dry-run', '--json', 'x'],
   ],
-  ['false and null send nothing', ['flags', '--no-dry-run', '--args', '{"maybe":null}'], []],
+  ['null sends nothing', ['flags', '--args', '{"maybe":null}'], []],
   ['an object is one JSON word', ['flags', '--data', '{"a": [1]}'], ['--data', '{"a":[1]}']],
   [
     'a list of objects may be one JSON text',

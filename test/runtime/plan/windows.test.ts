@@ -3,6 +3,7 @@ import cmdShim from 'cmd-shim';
 import { findEntry } from '../../../compiler/catalog/find-entry';
 import { createContext } from '../../../runtime/call/context';
 import { prepareCall } from '../../../runtime/call/prepare';
+import { BuiltProject } from '../../../runtime/catalog/built-project';
 import { targetOf } from '../../../runtime/catalog/target';
 import { childEnvironment } from '../../../runtime/plan/environment';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
@@ -196,7 +197,7 @@ async function npmShimFor(script) {
 
 /** `sent`, or the words of the refusal. */
 async function send(word, text, extension = 'cmd') {
-  const { entry } = findEntry((await project()).root, ['t']);
+  const { entry } = findEntry(new BuiltProject((await project()).root), ['t']);
   try {
     const { work } = prepareCall(
       entry,

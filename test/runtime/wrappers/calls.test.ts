@@ -94,7 +94,7 @@ test(
   'the gates hold, and a draft has no wrapper',
   passes(`
   await assert.rejects(capabilities.wipe(), { code: 'confirmation_required' });
-  await assert.rejects(capabilities.wipe({}, { confirm: 'yes', ask: async () => true }), { code: 'confirmation_required' });
+  await assert.rejects(capabilities.wipe({}, { confirm: 'yes', ask: async () => true }), { code: 'invalid_usage' });
   await capabilities.wipe({}, { confirm: true });
   const careful = createCapabilities({ maxSideEffects: 'read' });
   await assert.rejects(careful.wipe({}, { confirm: true, maxSideEffects: 'unknown' }), { code: 'policy_denied' });
@@ -201,7 +201,7 @@ for (const [format, name] of [
   });
 }
 
-test('wrappers trust their build, and a fresh import sees a rebuild', async () => {
+test('wrappers can trust their build, and a fresh import sees a rebuild', async () => {
   const here = new Project();
   cpSync((await project()).path('manifests'), here.path('manifests'), { recursive: true });
   await here.build();
@@ -214,9 +214,18 @@ test('wrappers trust their build, and a fresh import sees a rebuild', async () =
   );
   await succeeded(
     here.script(`
-    assert.equal(await capabilities.repo.status(), process.cwd());
+    assert.equal(await createCapabilities({ trustBuild: true }).repo.status(), process.cwd());
     assert.equal((await (await import('axf-compiler')).build({ projectRoot: '.' })).ok, true);
     assert.equal(await (await import('./generated/index.mjs?again')).capabilities.repo.status(), 'new');
   `),
+  );
+});
+
+test('a deployment that trusts its build needs no sources', async () => {
+  const here = new Project({ 'axf.workspace.json': null });
+  cpSync((await project()).path('generated'), here.path('generated'), { recursive: true });
+  await succeeded(
+    here.script(`assert.equal(await createCapabilities({ trustBuild: true }).repo.status(), process.cwd());
+      await assert.rejects(createCapabilities({ projectRoot: '.' }).repo.status(), { code: 'stale_catalog' });`),
   );
 });

@@ -1,13 +1,14 @@
 import { dirname, join, resolve, sep } from 'node:path';
 import fastGlob from 'fast-glob';
-import { compareText } from '../../../runtime/base/text';
+import { compareText } from '../../base/text';
+
+const BACKSLASH_STAND_IN = '\uF05C';
 
 /** What a glob walks. Entries and statuses answer as Node's Dirent and Stats do. */
 export interface Folders {
   realPath(folder: string): string;
   list(folder: string): object[];
-  /** Absent for the disk. */
-  status?(path: string): object;
+  status(path: string): object;
 }
 
 /** Follows symlinked folders, but not round a loop, and names each real file once. */
@@ -27,13 +28,18 @@ export function globOnce(
     above !== dirname(above) &&
     (join(real(above), sep).startsWith(join(real(folder), sep)) ||
       leadsBack(folder, dirname(above)));
+  // fast-glob takes a backslash in `cwd` for a separator on every system, so it is shown none.
+  const cwd = sep === '/' ? root.replaceAll('\\', BACKSLASH_STAND_IN) : root;
+  const actual = (path: string): string =>
+    resolve(cwd === root ? path : path.replaceAll(BACKSLASH_STAND_IN, '\\'));
   const fs = {
     readdirSync: (path: string) =>
-      leadsBack(resolve(path), dirname(resolve(path))) ? [] : folders.list(path),
-    ...(folders.status && { lstatSync: folders.status }),
+      leadsBack(actual(path), dirname(actual(path))) ? [] : folders.list(actual(path)),
+    lstatSync: (path: string) => folders.status(actual(path)),
+    statSync: (path: string) => folders.status(folders.realPath(actual(path))),
   } as unknown as fastGlob.FileSystemAdapter;
 
-  const names = fastGlob.sync(patterns, { cwd: root, ignore, caseSensitiveMatch: false, fs });
+  const names = fastGlob.sync(patterns, { cwd, ignore, caseSensitiveMatch: false, fs });
   const byRealPath = new Map<string, string>();
   for (const name of names.sort(compareText)) {
     const folder = name.slice(0, name.lastIndexOf('/') + 1);

@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
-import { compareText } from '../../../runtime/base/text';
-import { DEFAULT_INCLUDE, outDirOf, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
-import type { WorkspaceFile } from '../../schemas/types';
+import { compareText } from '../../base/text';
+import type { WorkspaceSettings } from '../layout';
+import { DEFAULT_INCLUDE, outDirOf, packFolder, WORKSPACE_FILE } from '../layout';
 import type { FileTree } from './file-tree';
 
 export interface SourceName {
@@ -9,13 +8,8 @@ export interface SourceName {
   pack?: string;
 }
 
-/** A pack's folder as a source name, which is the same wherever the package is hoisted to. */
-export function packFolder(pack: string): string {
-  return pack.startsWith('.') ? posix.join(pack, '.') : `node_modules/${pack}`;
-}
-
 /** Every source file but axf.workspace.json, in order. */
-export function discoverSources(tree: FileTree, workspace: WorkspaceFile): SourceName[] {
+export function discoverSources(tree: FileTree, workspace: WorkspaceSettings): SourceName[] {
   const outDir = outDirOf(workspace);
   const isOwnFile = (name: string): boolean =>
     name === WORKSPACE_FILE ||

@@ -1,0 +1,32 @@
+import { camelCase, compareText } from '../../runtime/base/text';
+import { prefixesOf, SCOPES, scopeOf, shortPathOf } from '../../runtime/catalog/capability';
+
+/** Such a path could be read as a full ID, which a later file might declare. */
+export function isReservedPath(path: string): boolean {
+  return SCOPES.some((scope) => `${path}.`.startsWith(`${scope}.`));
+}
+
+/** For each ID whose short path is contested, the IDs of other scopes that contest it, in order. */
+export function rivalsAmong(ids: readonly string[]): Map<string, string[]> {
+  const rivals = new Map<string, Set<string>>();
+  // Within one scope such a clash is an error about the IDs themselves.
+  if (new Set(ids.map(scopeOf)).size < 2) return new Map();
+  const byPath = new Map<string, string[]>();
+  for (const id of ids.filter((one) => !isReservedPath(shortPathOf(one)))) {
+    const path = camelCase(shortPathOf(id));
+    byPath.set(path, [...(byPath.get(path) ?? []), id]);
+  }
+  const oppose = (id: string, other: string): void => {
+    rivals.set(id, (rivals.get(id) ?? new Set<string>()).add(other));
+  };
+  for (const [path, holders] of byPath) {
+    const contenders = [path, ...prefixesOf(path)].flatMap((prefix) => byPath.get(prefix) ?? []);
+    for (const id of holders) {
+      for (const other of contenders.filter((contender) => scopeOf(contender) !== scopeOf(id))) {
+        oppose(id, other);
+        oppose(other, id);
+      }
+    }
+  }
+  return new Map([...rivals].map(([id, others]) => [id, [...others].sort(compareText)]));
+}

@@ -1,0 +1,69 @@
+// Reading one capability of a built project, at a cost that does not grow with the catalog.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CapabilityError, refusal } from '../base/errors';
+import { type Capability, type Entry, prefixesOf, SCOPES } from './capability';
+import { openEntry } from './entry';
+import { checkFresh } from './freshness';
+import { entryFile, outDirOf } from './layout';
+import { SourceFiles } from './sources/source-files';
+
+/** A project's generated files, and the sources that they must still agree with. */
+export class BuiltProject {
+  readonly sources: SourceFiles;
+
+  constructor(readonly root: string) {
+    this.sources = new SourceFiles(root);
+  }
+
+  get outDir(): string {
+    return outDirOf(this.sources.settings());
+  }
+
+  /** An entry as it was built, fresh or not. */
+  entryAsBuilt(id: string): Entry | undefined {
+    const name = `${this.outDir}/${entryFile(id)}`;
+    const path = join(this.root, name);
+    return existsSync(path) ? openEntry(name, () => readJson(path)) : undefined;
+  }
+
+  /**
+   * Refuses with `stale_catalog` unless a build would now give this capability, under this path.
+   * `longerPath` is its path with the words that were typed after it, which may name another.
+   */
+  checkFresh(capability: Capability, longerPath?: string): void {
+    checkFresh(capability, this.sources);
+    this.#checkPathIsItsOwn(capability, longerPath);
+  }
+
+  isFresh(capability: Capability): boolean {
+    try {
+      this.checkFresh(capability);
+      return true;
+    } catch (error) {
+      if (error instanceof CapabilityError) return false;
+      throw error;
+    }
+  }
+
+  /** Two branches can each give one short path to an ID of their own, and still merge cleanly. */
+  #checkPathIsItsOwn({ id, scope, path }: Capability, longerPath = path): void {
+    if (path === null || this.sources.settings().prefer?.includes(id)) return;
+    const folder = join(this.root, this.outDir);
+    const paths = [...prefixesOf(longerPath ?? path), longerPath];
+    const hasEntry = (other: string): boolean =>
+      paths.some((one) => existsSync(`${folder}/${entryFile(`${other}.${one}`)}`));
+    if (SCOPES.some((other) => other !== scope && hasEntry(other))) throw mixedBuilds(this.outDir);
+  }
+}
+
+export function mixedBuilds(outDir: string): CapabilityError {
+  return refusal('stale_catalog', `${outDir}/ mixes the files of two builds, as after a merge`, {
+    kind: 'stale',
+    file: outDir,
+  });
+}
+
+export function readJson(path: string): unknown {
+  return JSON.parse(readFileSync(path, 'utf8'));
+}
