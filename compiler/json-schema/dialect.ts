@@ -76,6 +76,17 @@ export function keywordsThatCount(
       kept[keyword] = schema[keyword] as Json;
     }
   }
+  // Other unknown formats are vendors' own, but a slip in this one would leave a path unconfined.
+  if (
+    typeof kept.format === 'string' &&
+    kept.format !== 'workspace-path' &&
+    closest(kept.format, ['workspace-path'])
+  )
+    ignore(
+      'format',
+      `names \`${kept.format}\`, which axf does not know`,
+      'did you mean `workspace-path`?',
+    );
   return kept;
 }
 

@@ -189,3 +189,7 @@ export function prefixesOf(dotted: string): string[] {
     prefixes.push(dotted.slice(0, dot));
   return prefixes;
 }
+
+export function isRequired({ argsSchema }: Pick<Capability, 'argsSchema'>, name: string): boolean {
+  return (argsSchema.required as string[] | undefined)?.includes(name) === true;
+}

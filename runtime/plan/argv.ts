@@ -3,6 +3,7 @@ import { CapabilityError } from '../base/errors';
 import { isObject, own } from '../base/json-value';
 import { kebabCase } from '../base/text';
 import type { Capability, FlagDelivery, Parameter, PositionDelivery } from '../catalog/capability';
+import { isRequired } from '../catalog/capability';
 import { cannotSend, isAmong, unsendableValues } from './empty-values';
 
 /** One word for the child, and the argument that it carries, so a refusal can name it. */
@@ -50,7 +51,11 @@ export function mapArgs(capability: Capability, args: JsonObject): MappedArgs {
     } else {
       const texts = wordsFor(name, delivery, value);
       if (texts.length === 0 && isAmong(value, unsendableValues(capability, parameter)))
-        throw cannotSend(name, value, parameter.access === 'caller');
+        throw cannotSend(
+          name,
+          value,
+          parameter.access === 'caller' && !isRequired(capability, name),
+        );
       if (
         delivery.as === 'position' &&
         delivery.afterDoubleDash &&

@@ -32,7 +32,7 @@ export function isAmong(value: Json, values: readonly Json[]): boolean {
   return values.some((one) => JSON.stringify(one) === JSON.stringify(value));
 }
 
-export function cannotSend(name: string, value: Json, isCallers: boolean): CapabilityError {
+export function cannotSend(name: string, value: Json, mayBeLeftOut: boolean): CapabilityError {
   const spelled = JSON.stringify(value);
   const message = `\`${name}\` is ${spelled}, which would send nothing, so the command would not get it`;
   const lines =
@@ -41,6 +41,6 @@ export function cannotSend(name: string, value: Json, isCallers: boolean): Capab
       : `"default": ${spelled} to its schema if sending nothing means the same`;
   return refusal('unsafe_argument', message, {
     kind: 'unsendable',
-    remedy: `${isCallers ? `leave \`${name}\` out; ` : ''}an author can add ${lines}`,
+    remedy: `${mayBeLeftOut ? `leave \`${name}\` out; ` : ''}an author can add ${lines}`,
   });
 }

@@ -10,6 +10,7 @@ import {
   manifests,
   nodeScript,
   once,
+  Project,
   posixTest,
   scratchFolder,
   succeeded,
@@ -277,3 +278,17 @@ posixTest(
     );
   },
 );
+
+test('a slip in the name of the format is pointed out, since it would confine nothing', async () => {
+  const made = new Project(
+    manifests(
+      ...['workspace_path', 'workspacePath', 'vendor-path'].map((format, index) =>
+        taking(`workspace.a${index}`, { ...PATH, format }),
+      ),
+    ),
+  );
+  assert.deepEqual(
+    (await made.json('build')).diagnostics.map(({ help }) => help),
+    Array(2).fill('did you mean `workspace-path`?'),
+  );
+});
