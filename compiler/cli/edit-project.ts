@@ -12,7 +12,11 @@ import { printJson, table } from './terminal';
 export function openProject(options: Options): ProjectEdit | undefined {
   const { ProjectEdit } =
     require('../authoring/init/project-edit') as typeof import('../authoring/init/project-edit');
-  const project = new ProjectEdit(projectOf(options).projectRoot);
+  const { clearAbandonedSaves } =
+    require('../authoring/edit/staging') as typeof import('../authoring/edit/staging');
+  const { projectRoot } = projectOf(options);
+  if (!options.has('check') && !options.has('dry-run')) clearAbandonedSaves(projectRoot);
+  const project = new ProjectEdit(projectRoot);
   const { diagnostics } = project.before;
   if (!hasErrors(diagnostics)) return project;
   if (options.has('json')) printJson({ ok: false, diagnostics });

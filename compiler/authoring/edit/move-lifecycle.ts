@@ -5,12 +5,13 @@ import { loadSources } from '../../build/load/load-sources';
 import { type Resolution, resolveCatalog } from '../../build/resolve/catalog';
 import type { Member } from '../../build/resolve/mounts';
 import { type BuildResult, buildProject } from '../../build-project';
-import { diskTree } from '../../catalog/sources/disk-tree';
 import { type Diagnostic, hasErrors } from '../../diagnostics/diagnostic';
 import { editJson, type ObjectEdit } from './json-edits';
 import { type Move, type MoveRequest, planMoves, type Skip } from './plan-moves';
-import { type EditedFile, readExactly, saveFiles } from './save-files';
+import { type EditedFile, saveFiles } from './save-files';
 import { select } from './select';
+import { type Snapshot, snapshotOf } from './snapshot';
+import { clearAbandonedSaves } from './staging';
 import { withUnsaved } from './unsaved-tree';
 
 export type MoveOutcome =
@@ -24,9 +25,11 @@ export async function moveLifecycle(
   request: MoveRequest,
   isDryRun: boolean,
 ): Promise<MoveOutcome> {
+  // A killed run may have made this move already, in which case no save follows to clear up.
+  if (!isDryRun) clearAbandonedSaves(projectRoot);
   const cache = new CompileCache();
-  const disk = diskTree(projectRoot);
-  const current = resolveCatalog(loadSources(disk), cache);
+  const snapshot = snapshotOf(projectRoot);
+  const current = resolveCatalog(loadSources(snapshot), cache);
   const errorsIn = (diagnostics: Diagnostic[]): Diagnostic[] =>
     diagnostics.filter(({ severity, code }) => severity === 'error' && code !== 'outdated-output');
   // A move can cure these. Any other error may hide a capability, or its true state.
@@ -52,12 +55,12 @@ export async function moveLifecycle(
     replacedBy: successorId(request.replacedBy, current),
   });
 
-  const files = editedFiles(projectRoot, plan.moves, current);
+  const files = editedFiles(snapshot, plan.moves, current);
   const options = { projectRoot, advisoryGate: true };
   const trial = await buildProject(
     { ...options, check: true },
     cache,
-    withUnsaved(disk, new Map(files.map(({ name, after }) => [name, after]))),
+    withUnsaved(snapshot, new Map(files.map(({ name, after }) => [name, after]))),
   );
   const refused = errorsIn(trial.diagnostics).map((one) =>
     one.code === 'unknown-side-effects'
@@ -78,7 +81,7 @@ function successorId(name: string | undefined, { catalog }: Resolution): string 
   return capabilities[0]?.id;
 }
 
-function editedFiles(projectRoot: string, moves: Move[], { members }: Resolution): EditedFile[] {
+function editedFiles(snapshot: Snapshot, moves: Move[], { members }: Resolution): EditedFile[] {
   const byFile = new Map<string, ObjectEdit[]>();
   for (const move of moves) {
     const edits = byFile.get(move.file) ?? [];
@@ -86,7 +89,7 @@ function editedFiles(projectRoot: string, moves: Move[], { members }: Resolution
     byFile.set(move.file, edits);
   }
   return [...byFile].map(([name, edits]) => {
-    const before = readExactly(projectRoot, name) as string;
+    const before = snapshot.textOf(name) as string;
     return { name, before, after: editJson(before, edits) };
   });
 }

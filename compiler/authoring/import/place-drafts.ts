@@ -5,7 +5,6 @@ import { shortPathOf } from '../../build/resolve/paths';
 import type { Task } from '../../runners/reader';
 import { READERS, sourceKey } from '../../runners/readers';
 import type { ModuleFile } from '../../schemas/types';
-import { readExactly } from '../edit/save-files';
 import { schemaLink } from '../init/installed-package';
 import { firstFree, ShortPaths, slug } from '../init/names';
 import type { Changes, ProjectEdit } from '../init/project-edit';
@@ -57,11 +56,7 @@ export function placeDrafts(
       changes.set(
         manifest,
         appendTo
-          ? withEntries(
-              readExactly(project.root, manifest) as string,
-              appendTo.shared ?? {},
-              entries,
-            )
+          ? withEntries(project.snapshot.textOf(manifest) as string, appendTo.shared ?? {}, entries)
           : newModuleText(schemaLink(project.root, manifest, 'module'), module, entries),
       );
       placed.push(

@@ -8,10 +8,10 @@ import { CompileCache } from '../../build/cache';
 import { kindOf } from '../../build/load/declarations';
 import { loadSources, type Sources } from '../../build/load/load-sources';
 import { type Resolution, resolveCatalog } from '../../build/resolve/catalog';
-import { diskTree } from '../../catalog/sources/disk-tree';
 import type { FileTree } from '../../catalog/sources/file-tree';
 import type { SourceKind } from '../../schemas';
-import { readExactly, saveFiles } from '../edit/save-files';
+import { saveFiles } from '../edit/save-files';
+import { type Snapshot, snapshotOf } from '../edit/snapshot';
 import { withUnsaved } from '../edit/unsaved-tree';
 import { firstFree } from './names';
 import { newWorkspaceFile } from './workspace-file';
@@ -24,6 +24,7 @@ export class ProjectEdit {
   readonly root: string;
   /** It has no axf.workspace.json yet, so `save` writes one. */
   readonly isNew: boolean;
+  readonly snapshot: Snapshot;
   readonly sources: Sources;
   readonly before: Resolution;
   readonly #setup: Changes = new Map();
@@ -31,6 +32,7 @@ export class ProjectEdit {
 
   constructor(root: string) {
     this.root = root;
+    this.snapshot = snapshotOf(root);
     this.isNew = !this.#exists(WORKSPACE_FILE);
     if (this.isNew) this.#setup.set(WORKSPACE_FILE, newWorkspaceFile(root));
     this.sources = loadSources(this.#treeWith(new Map()));
@@ -93,7 +95,7 @@ export class ProjectEdit {
   save(changes: Changes): void {
     const files = [...this.#setup, ...changes].map(([name, after]) => ({
       name,
-      before: readExactly(this.root, name),
+      before: this.snapshot.textOf(name),
       after,
     }));
     saveFiles(this.root, files);
@@ -108,7 +110,7 @@ export class ProjectEdit {
   }
 
   #treeWith(changes: Changes): FileTree {
-    return withUnsaved(diskTree(this.root), new Map([...this.#setup, ...changes]), changes.keys());
+    return withUnsaved(this.snapshot, new Map([...this.#setup, ...changes]), changes.keys());
   }
 }
 

@@ -2,7 +2,8 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FOLDER, SOURCES_FILE } from '../../../runtime/catalog/layout';
 import type { OutputFiles } from '../emit/files';
-import { type OutputChanges, privateFiles } from './plan-output';
+import { removeAbandoned } from './abandoned-files';
+import type { OutputChanges } from './plan-output';
 
 const STAGED_NAME = /^\.staged-(\d+)-\d+$/;
 
@@ -12,7 +13,7 @@ const STAGED_NAME = /^\.staged-(\d+)-\d+$/;
  * is killed there is refused by whatever reads the whole catalog.
  */
 export function writeOutput(folder: string, files: OutputFiles, changes: OutputChanges): void {
-  removeAbandoned(folder);
+  removeAbandoned(join(folder, PRIVATE_FOLDER), STAGED_NAME);
   const differing = new Set([...changes.missing, ...changes.changed]);
   if (differing.size + changes.obsolete.length === 0) return;
   mkdirSync(join(folder, PRIVATE_FOLDER), { recursive: true });
@@ -29,22 +30,5 @@ export function writeOutput(folder: string, files: OutputFiles, changes: OutputC
   } catch (error) {
     for (const index of names.keys()) rmSync(staged(index), { force: true });
     throw error;
-  }
-}
-
-/** What a killed build staged. Another build may be running, so its process is asked first. */
-function removeAbandoned(folder: string): void {
-  for (const base of privateFiles(folder)) {
-    const pid = STAGED_NAME.exec(base)?.[1];
-    if (pid !== undefined && !isRunning(Number(pid)))
-      rmSync(join(folder, PRIVATE_FOLDER, base), { force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

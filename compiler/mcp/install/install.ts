@@ -4,6 +4,7 @@ import { CapabilityError, messageOf, usageError } from '../../../runtime/base/er
 import { isObject, own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { readExactly, saveFiles } from '../../authoring/edit/save-files';
+import { clearAbandonedSaves } from '../../authoring/edit/staging';
 import type { Options } from '../../catalog/call-syntax/options';
 import { readCatalog } from '../../catalog/read-catalog';
 import { CLIENTS, type Client } from './clients';
@@ -31,6 +32,7 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
   checkToolspaces(projectRoot, serverOptions.get('toolspace') ?? []);
   const client = CLIENTS[request.client] as Client;
   const { file, key } = client;
+  clearAbandonedSaves(projectRoot);
   const before = readExactly(projectRoot, file);
   const format = file.endsWith('.toml') ? TOML : JSONC;
   const refuse = (reason: string, hint: string): CapabilityError =>

@@ -138,10 +138,9 @@ test('files are saved all or none', () => {
     () => saveFiles(project.root, [edit('a', 'new'), edit('b', 'new', 'older')]),
     /just changed/,
   );
-  const unwritable = { toString: () => assert.fail('the disk is full') };
   assert.throws(
-    () => saveFiles(project.root, [edit('a', 'new'), edit('b', unwritable)]),
-    /disk is full/,
+    () => saveFiles(project.root, [edit('a', 'new'), { name: 'b/c', after: 'new' }]),
+    /b\/c cannot be saved/,
   );
   assert.deepEqual([project.read('a'), project.read('b')], ['old', 'old']);
 });
