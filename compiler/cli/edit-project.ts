@@ -1,12 +1,13 @@
 // What `init` and `import` do before and after they write.
 
+import { oneLine } from '../../runtime/base/text';
 import type { ProjectEdit } from '../authoring/init/project-edit';
 import type { BuildResult } from '../build-project';
 import type { Options } from '../catalog/call-syntax/options';
 import { hasErrors } from '../diagnostics/diagnostic';
 import { projectOf } from './command';
 import { printBuildResult } from './commands/build';
-import { printJson, table } from './terminal';
+import { printError, printJson, table } from './terminal';
 
 /** Undefined, with the errors printed, when the sources are broken: their IDs are then unknown. */
 export function openProject(options: Options): ProjectEdit | undefined {
@@ -27,6 +28,11 @@ export function openProject(options: Options): ProjectEdit | undefined {
 export function rebuild({ root }: ProjectEdit): Promise<BuildResult> {
   const { buildProject } = require('../build-project') as typeof import('../build-project');
   return buildProject({ projectRoot: root, advisoryGate: true });
+}
+
+/** On stderr, so that it is also seen beside `--json`. */
+export function printWarnings({ warnings }: ProjectEdit): void {
+  for (const warning of warnings) printError(`warning: ${oneLine(warning)}\n`);
 }
 
 export function nextSteps(steps: [command: string, purpose: string][]): string {

@@ -8,7 +8,7 @@ import {
   type Node,
   parseTree,
 } from 'jsonc-parser';
-import type { JsonObject } from '../../../runtime/base/api';
+import type { Json, JsonObject } from '../../../runtime/base/api';
 import type { JsonPath } from '../../diagnostics/place';
 import { flatText, jsonText } from './json-text';
 
@@ -30,18 +30,35 @@ interface Token {
 }
 
 export function editJson(original: string, edits: ObjectEdit[]): string {
-  const [bom = ''] = /^\uFEFF/.exec(original) ?? [];
-  let text = original.slice(bom.length);
   // In two passes, since a new key may go beside one that is removed.
-  for (const plan of [planRemoval, planValues]) {
-    const root = parseTree(text, [], { allowTrailingComma: true }) as Node;
-    const source = text;
-    const planned = edits.flatMap((edit) =>
-      plan(source, findNodeAtLocation(root, [...edit.path]) as Node, edit),
-    );
-    text = applyEdits(text, planned);
-  }
-  return bom + text;
+  return applyPlan(applyPlan(original, edits, planRemoval), edits, planValues);
+}
+
+/** Adds `items` at the end of the array at `path`, laid out like the item before them. */
+export function appendJsonItems(original: string, path: JsonPath, items: Json[]): string {
+  return applyPlan(original, [{ path }], (text, array) => {
+    const last = array.children?.at(-1);
+    if (!last) return [insertion(array.offset + 1, flatText(items).slice(1, -1))];
+    return [
+      insertionAfter(text, last, (lineStart = ' ') =>
+        items.map((item) => lineStart + flatText(item)).join(','),
+      ),
+    ];
+  });
+}
+
+function applyPlan<Request extends { path: JsonPath }>(
+  original: string,
+  requests: Request[],
+  plan: (text: string, node: Node, request: Request) => Edit[],
+): string {
+  const [bom = ''] = /^\uFEFF/.exec(original) ?? [];
+  const text = original.slice(bom.length);
+  const root = parseTree(text, [], { allowTrailingComma: true }) as Node;
+  const planned = requests.flatMap((request) =>
+    plan(text, findNodeAtLocation(root, [...request.path]) as Node, request),
+  );
+  return bom + applyEdits(text, planned);
 }
 
 function propertyOf(object: Node, key: string | undefined): Node | undefined {
@@ -134,18 +151,19 @@ function planValues(
     const next = nextToken(text, object.offset + 1, /^[ \t]/);
     return [insertion(next.offset, members(outer + indent) + (next.text === '}' ? outer : ''))];
   }
+  return [...edits, insertionAfter(text, anchor, members)];
+}
+
+/** New members after `anchor` and its comment: on lines of their own, if it has one to itself. */
+function insertionAfter(text: string, anchor: Node, members: (lineStart?: string) => string): Edit {
   const comma = commaAfter(text, anchor);
   const lineStart = lineStartOf(text, anchor);
   const lineEnd = nextToken(text, comma?.end ?? endOf(anchor), /^[ \t]/);
-  if (!lineStart || !/^[\r\n]/.test(lineEnd.text))
-    return [...edits, insertion(endOf(anchor), `,${members()}`)];
+  if (!lineStart || !/^[\r\n]/.test(lineEnd.text)) return insertion(endOf(anchor), `,${members()}`);
   const lines = members(lineStart);
-  if (comma) return [...edits, insertion(lineEnd.offset, `${lines},`)];
+  if (comma) return insertion(lineEnd.offset, `${lines},`);
   const trailing = text.slice(endOf(anchor), lineEnd.offset);
-  return [
-    ...edits,
-    { offset: endOf(anchor), length: trailing.length, content: `,${trailing}${lines}` },
-  ];
+  return { offset: endOf(anchor), length: trailing.length, content: `,${trailing}${lines}` };
 }
 
 function planRemoval(text: string, object: Node, { remove }: ObjectEdit): Edit[] {

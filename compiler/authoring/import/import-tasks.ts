@@ -13,7 +13,7 @@ export interface ImportReport extends Pick<Survey, 'skipped' | 'unreadable'> {
   gone: (ImportedFrom & { id: string; manifest: string })[];
   /** How many capabilities were imported before, and still have their task. */
   kept: number;
-  /** The source files that were written, or would be. */
+  /** The files that were written, or would be. */
   files: string[];
 }
 

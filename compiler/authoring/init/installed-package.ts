@@ -5,10 +5,10 @@ import type { SourceKind } from '../../schemas';
 export const PACKAGE_NAME = 'axf-compiler';
 
 /** The copy that the project's own code would import, by the name that survives an upgrade. */
-export function installedPackage(folder: string): string | undefined {
-  const path = join(folder, 'node_modules', PACKAGE_NAME);
+export function installedPackage(folder: string, name = PACKAGE_NAME): string | undefined {
+  const path = join(folder, 'node_modules', name);
   if (probe(path) === 'directory') return path;
-  return dirname(folder) === folder ? undefined : installedPackage(dirname(folder));
+  return dirname(folder) === folder ? undefined : installedPackage(dirname(folder), name);
 }
 
 /** A `$schema` for the file `name`. A global install is at another place on each machine, so gives none. */

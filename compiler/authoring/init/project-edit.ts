@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import fastGlob from 'fast-glob';
 import picomatch from 'picomatch';
 import { usageError } from '../../../runtime/base/errors';
-import { DEFAULT_INCLUDE, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import { DEFAULT_INCLUDE, outDirOf, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
 import { CompileCache } from '../../build/cache';
 import { kindOf } from '../../build/load/declarations';
 import { loadSources, type Sources } from '../../build/load/load-sources';
@@ -14,6 +14,7 @@ import { saveFiles } from '../edit/save-files';
 import { type Snapshot, snapshotOf } from '../edit/snapshot';
 import { withUnsaved } from '../edit/unsaved-tree';
 import { firstFree } from './names';
+import { planToolSettings, type ToolSettings } from './tool-settings';
 import { newWorkspaceFile } from './workspace-file';
 
 /** The whole new text of each file, by its name in the project. */
@@ -29,6 +30,7 @@ export class ProjectEdit {
   readonly before: Resolution;
   readonly #setup: Changes = new Map();
   readonly #cache = new CompileCache();
+  #tools: ToolSettings = { files: [], warnings: [] };
 
   constructor(root: string) {
     this.root = root;
@@ -37,6 +39,17 @@ export class ProjectEdit {
     if (this.isNew) this.#setup.set(WORKSPACE_FILE, newWorkspaceFile(root));
     this.sources = loadSources(this.#treeWith(new Map()));
     this.before = resolveCatalog(this.sources, this.#cache);
+    if (this.isNew) this.setUpTools();
+  }
+
+  /** Has `save` also tell git, Prettier and Biome which files are generated. */
+  setUpTools(): void {
+    this.#tools = planToolSettings(this.root, outDirOf(this.sources.workspace));
+  }
+
+  /** What `save` leaves for the user to do. */
+  get warnings(): string[] {
+    return this.#tools.warnings;
   }
 
   /** An unused name that the workspace's `include` finds. */
@@ -89,7 +102,7 @@ export class ProjectEdit {
 
   /** The names of the files that `save` writes. The settings come first, so each step leaves a whole project. */
   namesOf(changes: Changes): string[] {
-    return [...this.#setup.keys(), ...changes.keys()];
+    return [...this.#setup.keys(), ...changes.keys(), ...this.#tools.files.map(({ name }) => name)];
   }
 
   save(changes: Changes): void {
@@ -98,7 +111,7 @@ export class ProjectEdit {
       before: this.snapshot.textOf(name),
       after,
     }));
-    saveFiles(this.root, files);
+    saveFiles(this.root, [...files, ...this.#tools.files]);
   }
 
   #exists(name: string): boolean {

@@ -3,7 +3,7 @@ import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords, printable } from '../../../runtime/base/text';
 import { COMMON_OPTIONS } from '../../catalog/call-syntax/options';
 import type { Command } from '../command';
-import { openProject, rebuild } from '../edit-project';
+import { openProject, printWarnings, rebuild } from '../edit-project';
 import { importAdvice, importText, problemsText } from '../import-text';
 import { print, printError, printJson } from '../terminal';
 import { printBuildResult } from './build';
@@ -33,6 +33,7 @@ export const importCommand: Command = {
     const { importTasks } =
       require('../../authoring/import/import-tasks') as typeof import('../../authoring/import/import-tasks');
     const report = await importTasks(project, operands, mode === 'write');
+    if (report.files.length > 0) printWarnings(project);
     // Also when nothing is new: an earlier import may have been stopped before its build.
     const isProject = !project.isNew || report.files.length > 0;
     const result = mode === 'write' && isProject ? await rebuild(project) : undefined;

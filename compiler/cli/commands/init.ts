@@ -7,7 +7,7 @@ import type { Changes, ProjectEdit } from '../../authoring/init/project-edit';
 import type { BuildResult } from '../../build-project';
 import { COMMON_OPTIONS } from '../../catalog/call-syntax/options';
 import { type Command, refuseOperands } from '../command';
-import { nextSteps, openProject, rebuild, trial } from '../edit-project';
+import { nextSteps, openProject, printWarnings, rebuild, trial } from '../edit-project';
 import { print, printJson } from '../terminal';
 import { printBuildResult } from './build';
 
@@ -53,6 +53,7 @@ export const initCommand: Command = {
     if (objection !== undefined)
       throw usageError(`nothing was written: ${objection}`, 'choose another name');
     project.save(changes);
+    printWarnings(project);
     const files = project.namesOf(changes);
     const result = await rebuild(project);
     if (options.has('json')) {
@@ -60,9 +61,10 @@ export const initCommand: Command = {
     } else {
       const where = relative('.', project.root);
       for (const file of files) print(`Wrote ${printable(file)}\n`);
-      if (files.length === 0)
+      const wasProject = !project.isNew && changes.size === 0;
+      if (wasProject)
         print(`${where === '' ? 'This' : printable(project.root)} is already an axf project\n`);
-      if (files.length === 0 && where.startsWith('..'))
+      if (wasProject && where.startsWith('..'))
         print('To start another one here, add `--project-root .`\n');
       printBuildResult(result);
       if (result.ok) print(printable(await advice(result)));
@@ -76,6 +78,7 @@ function drafts(): typeof import('../../authoring/init/drafts') {
 }
 
 function planProject(project: ProjectEdit): Plan {
+  if (!project.isNew) project.setUpTools();
   const isEmpty = project.sources.files.length === 0;
   return {
     changes: isEmpty ? drafts().starter(project) : new Map(),

@@ -7,7 +7,3 @@ export interface ConfigSyntax {
   /** Sets fields of one server. Undefined when that would lose a comment, or has no place. */
   set(text: string, key: string, server: string, fields: JsonObject): string | undefined;
 }
-
-export function lineEndOf(text: string): string {
-  return text.includes('\r\n') ? '\r\n' : '\n';
-}

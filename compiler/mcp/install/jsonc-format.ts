@@ -9,7 +9,8 @@ import {
 } from 'jsonc-parser';
 import type { JsonObject } from '../../../runtime/base/api';
 import { editJson } from '../../authoring/edit/json-edits';
-import { type ConfigSyntax, lineEndOf } from './format';
+import { lineEndOf } from '../../authoring/edit/line-end';
+import type { ConfigSyntax } from './format';
 
 export const JSONC: ConfigSyntax = {
   parse(text) {

@@ -1,7 +1,8 @@
 import { parse, stringify } from 'smol-toml';
 import type { Json } from '../../../runtime/base/api';
 import { messageOf } from '../../../runtime/base/errors';
-import { type ConfigSyntax, lineEndOf } from './format';
+import { lineEndOf } from '../../authoring/edit/line-end';
+import type { ConfigSyntax } from './format';
 
 export const TOML: ConfigSyntax = {
   parse(text) {

@@ -32,6 +32,7 @@ test("other tools' folders are left alone", async () => {
   assert.deepEqual((await project.json('init')).files, [
     'axf.workspace.json',
     'axf-manifests/hello.json',
+    '.gitattributes',
   ]);
   assert.deepEqual(JSON.parse(project.read('axf.workspace.json')), {
     include: ['axf-manifests/**/*.json'],
@@ -56,7 +57,7 @@ test('so is an ignored folder that their next run will make', async () => {
 
 test('manifests that are already there are adopted, with no starter', async () => {
   const project = await folderWith(manifests(manifest('workspace.mine'))).build();
-  assert.deepEqual((await project.json('init')).files, ['axf.workspace.json']);
+  assert.deepEqual((await project.json('init')).files, ['axf.workspace.json', '.gitattributes']);
   assert.equal(project.read('axf.workspace.json'), '{}\n');
 });
 
