@@ -31,6 +31,12 @@ const OPTIONS = {
   logOverride: { 'commonjs-variable-in-esm': 'silent' },
 } satisfies BuildOptions;
 
+/** An old Node must get through the bin's syntax, to be told that it is too old. */
+const BIN_OPTIONS = {
+  target: 'node12.22',
+  supported: { 'dynamic-import': true },
+} satisfies BuildOptions;
+
 /** A user's ES module bundle has no `require` for Node's own modules; this works everywhere. */
 function withBuiltinLookups(code: string): string {
   return code.replace(/\brequire\("([\w:/]+)"\)/g, (call, name: string) =>
@@ -61,7 +67,7 @@ async function bundle(): Promise<Map<string, string>> {
   const parts: [name: string, input: BuildOptions][] = [
     ...Object.entries(ENTRY_POINTS).map(([name, file]): [string, BuildOptions] => [
       name,
-      { entryPoints: [file] },
+      { entryPoints: [file], ...(name === 'axf.cjs' && BIN_OPTIONS) },
     ]),
     ...[...plan.offered].map(([name, modules]): [string, BuildOptions] => [
       name,
@@ -76,7 +82,9 @@ async function bundle(): Promise<Map<string, string>> {
   const files = parts.map(async ([name, input]): Promise<[string, string]> => {
     const plugins = [linkChunks(root, name, plan), ...TRIM_LIBRARIES];
     const { outputFiles } = await build({ ...OPTIONS, ...input, plugins });
-    const code = withBuiltinLookups(outputFiles?.[0]?.text as string);
+    const text = outputFiles?.[0]?.text as string;
+    // The bin must load on a Node without `getBuiltinModule`, to refuse it.
+    const code = name === 'axf.cjs' ? text : withBuiltinLookups(text);
     // A chunk cannot `import()`: see `load` in compiler/cli/bin.ts.
     return [
       name,
