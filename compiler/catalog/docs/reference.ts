@@ -10,7 +10,7 @@ export function renderReference(capabilities: readonly Capability[]): string {
   const overview = capabilities.map((one) => [
     `[${markdownCode(commandPath(one))}](#${commandPath(one).replaceAll(' ', '-').replaceAll('.', '')})`,
     one.sideEffects,
-    markdownText(one.summary),
+    markdownText(one.summary, { inTable: true }),
   ]);
   const blocks = [
     REFERENCE_MARK,
@@ -50,7 +50,9 @@ function section(capability: Capability): string[] {
   const rows = describeArguments(capability).map(({ flag, type, description, notes }) => [
     markdownCode(flag, { inTable: true }),
     markdownCode(type, { inTable: true }),
-    markdownText(notes.length > 0 ? `${description} (${notes.join('; ')})` : description),
+    markdownText(notes.length > 0 ? `${description} (${notes.join('; ')})` : description, {
+      inTable: true,
+    }),
   ]);
   return [
     `## ${commandPath(capability)}`,

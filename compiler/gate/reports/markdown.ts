@@ -6,8 +6,6 @@ import { describeWaiver, verdict } from './summary';
 
 /** Keeps a large change within what a pull request can show. Waivers are never cut. */
 const MOST_LISTED = 50;
-/** A name in backticks that stands apart, so that two spans never touch and merge. */
-const CODE_SPAN = /(?<=^| )`([^`]+)`(?=$|[ ,.;:)])/;
 
 /** A pull-request summary. It leads with what callers can now do that they could not before. */
 export function markdownReport(result: Verdict): string {
@@ -19,7 +17,7 @@ export function markdownReport(result: Verdict): string {
   const grant = ({ code, message, capability = '' }: Finding): string => {
     const isWhole = code === 'arrives-active' || code === 'capability-released';
     const summary = isWhole ? own(catalog?.capabilities, capability)?.summary : undefined;
-    return summary ? `${sentence(message)}. ${markdownText(summary)}` : sentence(message);
+    return summary ? `${markdownText(message)}. ${markdownText(summary)}` : markdownText(message);
   };
 
   const blocks = [`## axf build ${verdict(result)}`];
@@ -40,19 +38,19 @@ export function markdownReport(result: Verdict): string {
     'Other changes',
     at('info')
       .filter(({ code }) => !own<Rule>(RULES, code)?.grants)
-      .map(({ message }) => sentence(message)),
+      .map(({ message }) => markdownText(message)),
   );
   return `${blocks.join('\n\n')}\n`;
 }
 
 function problem({ code, message, file, line, help }: Finding): string {
-  return `**${code}** ${sentence(message)}\n  - ${markdownCode(`${file}:${line}`)} ${sentence(help)}`;
+  return `**${code}** ${markdownText(message)}\n  - ${markdownCode(`${file}:${line}`)} ${markdownText(help)}`;
 }
 
 function waived({ code, message, waiver }: Finding): string[] {
   if (!waiver) return [];
   return [
-    `**${code}** ${sentence(message)}\n  - ${describeWaiver(waiver)}: ${markdownText(waiver.reason)}`,
+    `**${code}** ${markdownText(message)}\n  - ${describeWaiver(waiver)}: ${markdownText(waiver.reason)}`,
   ];
 }
 
@@ -60,17 +58,4 @@ function list(items: string[], limit = MOST_LISTED): string {
   const more =
     items.length > limit ? [`and ${items.length - limit} more, which \`--format text\` lists`] : [];
   return [...items.slice(0, limit), ...more].map((item) => `- ${item}`).join('\n');
-}
-
-/** A message, whose names in backticks become code and whose other text stays text. */
-function sentence(message: string): string {
-  const asText = (part: string): string => {
-    const text = markdownText(part);
-    if (text === '') return part && ' ';
-    return `${part.startsWith(' ') ? ' ' : ''}${text}${part.endsWith(' ') ? ' ' : ''}`;
-  };
-  return message
-    .split(CODE_SPAN)
-    .map((part, index) => (index % 2 === 1 ? markdownCode(part) : asText(part)))
-    .join('');
 }
