@@ -10,6 +10,7 @@ import { version } from '../../package.json';
 import { exitCodeAfter } from '../../runtime/process/dying';
 import type { Project } from '../catalog/find-project';
 import type { Fence } from './fence';
+import { StdioTransport } from './stdio-transport';
 import type { Toolbox } from './toolbox';
 
 export interface ServerSettings {
@@ -25,11 +26,11 @@ const INSTRUCTIONS =
 
 /** Serves until stdin closes or a signal comes. Either aborts every call in flight. */
 export function serve(settings: ServerSettings): void {
-  const connection = serveStdio(() => createServer(settings));
+  const connection = serveStdio(() => createServer(settings), { transport: new StdioTransport() });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
       process.exitCode = exitCodeAfter(signal);
-      connection.close().finally(() => process.stdin.destroy());
+      void connection.close();
     });
   }
   // A client that has closed the log must not end the server at its next warning.
