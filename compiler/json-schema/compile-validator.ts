@@ -20,7 +20,6 @@ const ajv = new Ajv2020({
   validateSchema: false,
   addUsedSchema: false,
   ownProperties: true,
-  multipleOfPrecision: 9,
   formats: FORMATS,
   code: {
     source: true,
@@ -34,6 +33,14 @@ const ajv = new Ajv2020({
 });
 // Normalising has removed `unevaluated*`, and Ajv's bookkeeping for them can crash a validator.
 ajv.opts.unevaluated = false;
+// Ajv's own keyword divides in binary floating point.
+ajv.removeKeyword('multipleOf').addKeyword({
+  keyword: 'multipleOf',
+  type: 'number',
+  schemaType: 'number',
+  error: { message: '', params: ({ schemaCode }) => _`{multipleOf: ${schemaCode}}` },
+  code: (context) => context.fail(_`!helpers.isMultipleOf(${context.data}, ${context.schemaCode})`),
+});
 
 /** Standalone code for the result of `rulesOnly`. It imports nothing: see `loadValidator`. */
 export function compileValidator(rules: JsonObject): string {

@@ -1,5 +1,6 @@
 import { Script } from 'node:vm';
 import type { ErrorObject } from 'ajv';
+import { isMultipleOf } from './multiple-of';
 
 /** Says whether a `workspace-path` value stays inside the execution root. */
 export type PathCheck = (path: string) => boolean;
@@ -42,8 +43,9 @@ function evaluate(code: string): Validate {
       return toRegExp(pattern);
     },
     ucs2length: (text: string): number => [...text].length,
+    isMultipleOf,
     get equal(): unknown {
-      return (require('./formats') as typeof import('./formats')).equal;
+      return require('ajv/dist/runtime/equal').default;
     },
     get formats(): unknown {
       usesPatterns = true;

@@ -2,6 +2,7 @@
 import type { Json, JsonObject } from '../../../runtime/base/api';
 import type { JsonType } from '../../../runtime/catalog/capability';
 import { formats } from '../../../runtime/validation/formats';
+import { isMultipleOf } from '../../../runtime/validation/multiple-of';
 import { fromTo, shown } from '../../diagnostics/values';
 import type { Comparison } from './change';
 import { describeTypes, holds, typesOf, valuesOf } from './node';
@@ -72,10 +73,12 @@ function compareOpaque({ note }: Comparison, keyword: string, from?: Json, to?: 
 
 export function compareNumbers(comparison: Comparison, shared: JsonType[]): void {
   const { before, after, note } = comparison;
+  const isWhole = !shared.includes('number');
   for (const sign of [1, -1] as const) {
-    const [from, to] = [before, after].map((schema) =>
-      boundOf(schema, sign, !shared.includes('number')),
-    ) as [Bound, Bound];
+    const [from, to] = [before, after].map((schema) => boundOf(schema, sign, isWhole)) as [
+      Bound,
+      Bound,
+    ];
     const order = tightness(to, from);
     if (order !== 0) {
       const side = sign === 1 ? 'lower' : 'upper';
@@ -85,14 +88,15 @@ export function compareNumbers(comparison: Comparison, shared: JsonType[]): void
       );
     }
   }
-  const [from, to] = [before.multipleOf, after.multipleOf] as [number, number];
-  if (!Number.isInteger(from) || !Number.isInteger(to)) {
-    compareOpaque(comparison, 'multipleOf', from, to);
-    return;
-  }
+  const [from, to] = [before.multipleOf, after.multipleOf] as (number | undefined)[];
+  // Whether every multiple of `step` is one of `other`. A whole number is a multiple of 1 as well.
+  const implies = (step?: number, other?: number): boolean =>
+    other === undefined ||
+    (step !== undefined && isMultipleOf(step, other)) ||
+    (isWhole && isMultipleOf(1, other));
   const change = `changed its \`multipleOf\` ${fromTo(from, to)}`;
-  if (from % to !== 0) note('narrowed', change);
-  if (to % from !== 0) note('widened', change);
+  if (!implies(from, to)) note('narrowed', change);
+  if (!implies(to, from)) note('widened', change);
 }
 
 /** Upper bounds are negated, so that a greater value is always the tighter one. */
