@@ -11,6 +11,16 @@ import {
 import { commentText } from './comment';
 
 const UNKNOWN = { tsType: 'unknown' };
+/** The members of TypeScript's `Object`, which it finds on any object that lacks its own. */
+const INHERITED = [
+  'constructor',
+  'hasOwnProperty',
+  'isPrototypeOf',
+  'propertyIsEnumerable',
+  'toLocaleString',
+  'toString',
+  'valueOf',
+];
 
 export interface TypeContext {
   root: JsonObject;
@@ -88,11 +98,15 @@ function objectType(
   parent: JsonObject | undefined,
 ): JsonObject {
   const properties: JsonObject = {};
-  for (const name of requiredOf(schema)) properties[name] = UNKNOWN;
+  const required = requiredOf(schema).map(disguised);
+  for (const key of required) properties[key] = UNKNOWN;
   for (const [name, property] of Object.entries(propertiesOf(schema))) {
-    delete properties[name];
-    properties[name] = {
-      ...toTypeSchema(property, context),
+    const key = disguised(name);
+    delete properties[key];
+    const type = toTypeSchema(property, context);
+    const mayBeInherited = INHERITED.includes(name) && !required.includes(key);
+    properties[key] = {
+      ...(mayBeInherited ? union([type, { tsType: `Object["${name}"]` }]) : type),
       ...documentation(property, context.root),
     };
   }
@@ -105,7 +119,17 @@ function objectType(
   }
   const additionalProperties =
     others.length > 0 && union(others.map((other) => toTypeSchema(other, context)));
-  return { type: 'object', properties, required: requiredOf(schema), additionalProperties };
+  return { type: 'object', properties, required, additionalProperties };
+}
+
+/** json-schema-to-typescript calls `hasOwnProperty` on the map of properties, so no key may hide it. */
+function disguised(name: string): string {
+  return name.replace(/^hasOwnProperty_*$/, '$&_');
+}
+
+/** The printed type of a `toTypeSchema`, with each property under its real name again. */
+export function withRealNames(type: string): string {
+  return type.replace(/^(hasOwnProperty_*)_(?=\??:)/gm, '$1');
 }
 
 function arrayType(schema: JsonObject, context: TypeContext): JsonObject {

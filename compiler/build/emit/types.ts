@@ -2,7 +2,7 @@ import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import type { JsonObject } from '../../../runtime/base/api';
 import { definitionsOf, type Schema } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
-import { toTypeSchema } from './type-schema';
+import { toTypeSchema, withRealNames } from './type-schema';
 
 export interface NamedType {
   name: string;
@@ -37,7 +37,8 @@ async function typeExpression(schema: JSONSchema): Promise<string> {
     format: false,
     $refOptions: { resolve: { external: false } },
   });
-  return indent(declaration.replace(/^[\s\S]*?^export (interface T|type T =) /m, '').trim());
+  const type = declaration.replace(/^[\s\S]*?^export (interface T|type T =) /m, '').trim();
+  return indent(withRealNames(type));
 }
 
 /** Formatting with Prettier would take six times as long as making the types. */
