@@ -4,16 +4,17 @@ import fastGlob from 'fast-glob';
 import picomatch from 'picomatch';
 import { usageError } from '../../../runtime/base/errors';
 import { kindOf } from '../../../runtime/catalog/declarations';
-import { DEFAULT_INCLUDE, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
-import { diskTree } from '../../../runtime/catalog/sources/disk-tree';
+import { DEFAULT_INCLUDE, outDirOf, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
 import type { FileTree } from '../../../runtime/catalog/sources/file-tree';
 import { CompileCache } from '../../build/cache';
 import { loadSources, type Sources } from '../../build/load/load-sources';
 import { type Resolution, resolveCatalog } from '../../build/resolve/catalog';
 import type { SourceKind } from '../../schemas';
-import { readExactly, saveFiles } from '../edit/save-files';
+import { saveFiles } from '../edit/save-files';
+import { type Snapshot, snapshotOf } from '../edit/snapshot';
 import { withUnsaved } from '../edit/unsaved-tree';
 import { firstFree } from './names';
+import { planToolSettings, type ToolSettings } from './tool-settings';
 import { newWorkspaceFile } from './workspace-file';
 
 /** The whole new text of each file, by its name in the project. */
@@ -24,17 +25,31 @@ export class ProjectEdit {
   readonly root: string;
   /** It has no axf.workspace.json yet, so `save` writes one. */
   readonly isNew: boolean;
+  readonly snapshot: Snapshot;
   readonly sources: Sources;
   readonly before: Resolution;
   readonly #setup: Changes = new Map();
   readonly #cache = new CompileCache();
+  #tools: ToolSettings = { files: [], warnings: [] };
 
   constructor(root: string) {
     this.root = root;
+    this.snapshot = snapshotOf(root);
     this.isNew = !this.#exists(WORKSPACE_FILE);
     if (this.isNew) this.#setup.set(WORKSPACE_FILE, newWorkspaceFile(root));
     this.sources = loadSources(this.#treeWith(new Map()));
     this.before = resolveCatalog(this.sources, this.#cache);
+    if (this.isNew) this.setUpTools();
+  }
+
+  /** Has `save` also tell git, Prettier and Biome which files are generated. */
+  setUpTools(): void {
+    this.#tools = planToolSettings(this.root, outDirOf(this.sources.workspace));
+  }
+
+  /** What `save` leaves for the user to do. */
+  get warnings(): string[] {
+    return this.#tools.warnings;
   }
 
   /** An unused name that the workspace's `include` finds. */
@@ -87,16 +102,16 @@ export class ProjectEdit {
 
   /** The names of the files that `save` writes. The settings come first, so each step leaves a whole project. */
   namesOf(changes: Changes): string[] {
-    return [...this.#setup.keys(), ...changes.keys()];
+    return [...this.#setup.keys(), ...changes.keys(), ...this.#tools.files.map(({ name }) => name)];
   }
 
   save(changes: Changes): void {
     const files = [...this.#setup, ...changes].map(([name, after]) => ({
       name,
-      before: readExactly(this.root, name),
+      before: this.snapshot.textOf(name),
       after,
     }));
-    saveFiles(this.root, files);
+    saveFiles(this.root, [...files, ...this.#tools.files]);
   }
 
   #exists(name: string): boolean {
@@ -108,7 +123,7 @@ export class ProjectEdit {
   }
 
   #treeWith(changes: Changes): FileTree {
-    return withUnsaved(diskTree(this.root), new Map([...this.#setup, ...changes]), changes.keys());
+    return withUnsaved(this.snapshot, new Map([...this.#setup, ...changes]), changes.keys());
   }
 }
 
