@@ -70,6 +70,8 @@ posixTest('so does pnpm, whose workspace file says which packages count', async 
     'axf.workspace.json',
     'manifests/pnpm.module.json',
     'manifests/web.module.json',
+    '.gitattributes',
+    '.prettierignore',
   ]);
   await assertShows(project, 'pnpm.test-unit', { rest: WORDS }, WORDS);
   await assertShows(project, 'web.dev', { rest: ['-x'] }, ['web', '-x']);
