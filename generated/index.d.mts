@@ -29,6 +29,12 @@ export interface Capabilities {
   };
   readonly check: {
     /**
+     * Run all that a change must pass. It needs root, and installs Wine and other runners
+     *
+     * Side effects: write.
+     */
+    readonly all: Wrapper<Workspace_Check_All$Args, Workspace_Check_All$Data, null>;
+    /**
      * Lint all code and check its formatting
      *
      * Side effects: read.
@@ -76,6 +82,12 @@ export interface ById {
    */
   readonly "toolspace.toy.echo.say": Wrapper<Toolspace_Toy_Echo_Say$Args, string, null>;
   /**
+   * Run all that a change must pass. It needs root, and installs Wine and other runners
+   *
+   * Side effects: write.
+   */
+  readonly "workspace.check.all": Wrapper<Workspace_Check_All$Args, Workspace_Check_All$Data, null>;
+  /**
    * Lint all code and check its formatting
    *
    * Side effects: read.
@@ -115,6 +127,13 @@ export type Global_Echo_Say$Args = {
 export type Toolspace_Toy_Echo_Say$Args = {
     /** The text to print */
     message: string
+  };
+export type Workspace_Check_All$Data = {
+    tools: string
+  };
+export type Workspace_Check_All$Args = {
+    /** The commit that the gate compares with */
+    base?: string
   };
 export type Workspace_Check_Lint$Args = { [key: string]: never };
 export type Workspace_Check_Tests$Args = {

@@ -16,6 +16,7 @@ const build = {
         },
       },
       "check": {
+        "all": "workspace.check.all",
         "lint": "workspace.check.lint",
         "tests": "workspace.check.tests",
         "types": "workspace.check.types",

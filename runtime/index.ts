@@ -9,6 +9,7 @@ export type {
   Outcome,
   Problem,
   SideEffects,
+  StepResult,
   Success,
   Wrapper,
 } from './base/api';

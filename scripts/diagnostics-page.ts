@@ -14,6 +14,8 @@ const ERROR_CODES: Record<ErrorCode, string> = {
   invalid_args: "The arguments do not fit the capability's schema or command line.",
   unsafe_argument:
     'A value could not reach the child exactly, or a path is ambiguous, protected or outside the execution root.',
+  invalid_env_file: 'An env file cannot be read, is not UTF-8, or is over 1 MiB.',
+  unsupported_platform: 'The manifest says that it does not run on this platform.',
   lifecycle_denied: 'The capability is a draft, or only reviewed.',
   policy_denied: 'A policy, the ceiling on side effects or the call around it refuses it.',
   confirmation_required: 'It needs confirmation, and there is nobody to ask.',

@@ -23,11 +23,17 @@ export async function writeSchemas(root: string): Promise<void> {
   writeFileSync(join(root, 'compiler/schemas/types.ts'), types.join('\n'));
 }
 
-/** `x-*` keys would open every type to any key, and users' own schemas are typed as plain objects. */
+/** `x-*` keys would open every type to any key, and users' own schemas and steps are typed as plain objects. */
 function forTypes(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(schema), (key, value) => {
     if (key === 'patternProperties') return undefined;
-    if (key === 'argsSchema' || key === 'outputSchema')
+    if (key === 'allOf' && value[0]?.if) return undefined;
+    if (value?.$ref === '#/definitions/step')
+      return { anyOf: [{ type: 'string' }, { type: 'object' }] };
+    if (
+      value?.allOf?.[0]?.$ref === '#/definitions/jsonSchema' ||
+      value?.$ref === '#/definitions/jsonSchema'
+    )
       return { description: value.description, type: 'object' };
     return value?.allOf?.length === 1 ? value.allOf[0] : value;
   });

@@ -31,7 +31,7 @@ test('`axf run` loads one chunk, and reads only what lies behind its capability'
   ]);
 });
 
-test('Ajv, fast-glob and the compiler are each in one file, and the runtime in two', () => {
+test('Ajv, fast-glob and the compiler are each in one file, and the runtime only in its own', () => {
   const dist = join(REPOSITORY, 'dist');
   const holders = (text) =>
     readdirSync(dist).filter(
@@ -42,7 +42,11 @@ test('Ajv, fast-glob and the compiler are each in one file, and the runtime in t
   assert.deepEqual(holders('CodeGen: invalid export name'), ['lib.ajv.js']);
   assert.deepEqual(holders('Patterns must be a string'), ['lib.fast-glob.js']);
   assert.deepEqual(holders('has two mount files'), ['core.js']);
-  assert.deepEqual(holders('was not found on PATH'), ['runtime.js', 'start.js']);
+  assert.deepEqual(holders('was not found on PATH'), [
+    'runtime-flows.js',
+    'runtime.js',
+    'start.js',
+  ]);
 });
 
 const remover = (id, code, fields) =>

@@ -44,6 +44,7 @@ for (const page of [
   'README.md',
   'docs/getting-started.md',
   'docs/manifests.md',
+  'docs/flows.md',
   'docs/mounts.md',
   'docs/typescript.md',
 ]) {

@@ -26,6 +26,7 @@ const LAYERS = [
   'compiler/diagnostics/',
   'runtime/index.ts',
   'runtime/wrappers/',
+  'runtime/flow/',
   'runtime/call/',
   'runtime/handlers/',
   'runtime/process/',
@@ -35,7 +36,7 @@ const LAYERS = [
   'runtime/base/',
 ];
 const RUNTIME_LIBRARIES =
-  /^(node:|ajv|cross-spawn$|fast-glob$|strip-json-comments$|fastest-levenshtein$)/;
+  /^(node:|ajv|cross-spawn$|dotenv$|fast-glob$|strip-json-comments$|fastest-levenshtein$)/;
 const IO = /^(node:(fs|child_process|net|http|worker_threads|readline)|fast-glob|chokidar)/;
 
 const files = fastGlob.sync('{compiler,runtime}/**/*.ts', { cwd: REPOSITORY });

@@ -5,7 +5,7 @@ import { type BuiltProject, mixedBuilds, readJson } from '../../runtime/catalog/
 import type { Capability, Catalog } from '../../runtime/catalog/capability';
 import { idsIn } from '../../runtime/catalog/declarations';
 import { readGenerated, unusableCatalog } from '../../runtime/catalog/entry';
-import { checkFresh } from '../../runtime/catalog/freshness';
+import { checkCallee, checkFresh } from '../../runtime/catalog/freshness';
 import { CATALOG_FILE, WORKSPACE_FILE } from '../../runtime/catalog/layout';
 import { staleSource } from '../../runtime/catalog/sources/source-files';
 import { damageIn } from './catalog-file';
@@ -49,6 +49,14 @@ export function checkAllFresh(
         name,
         [...fileOf.values()].includes(name) ? 'has gained a capability' : 'was added',
       );
+  }
+  const byId = new Map(capabilities.map((capability) => [capability.id, capability]));
+  for (const caller of capabilities) {
+    for (const id of Object.keys(caller.flow?.callees ?? {})) {
+      const callee = byId.get(id);
+      if (!callee) throw mixedBuilds(outDir);
+      checkCallee(caller, callee);
+    }
   }
   const rivals = rivalsAmong([...fileOf.keys()]);
   const { prefer = [] } = sources.settings();

@@ -30,3 +30,11 @@ export function rivalsAmong(ids: readonly string[]): Map<string, string[]> {
   }
   return new Map([...rivals].map(([id, others]) => [id, [...others].sort(compareText)]));
 }
+
+/** JavaScript calls `then` to await an object, and the others to print or compare one. */
+export function isCalledImplicitly(id: string): boolean {
+  const name = camelCase(id.slice(id.lastIndexOf('.') + 1));
+  return (
+    name === 'then' || name === 'toJSON' || (name !== 'constructor' && name in Object.prototype)
+  );
+}

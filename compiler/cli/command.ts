@@ -38,3 +38,13 @@ export function refuseOperands(command: string, extra: readonly string[]): void 
       `see \`axf ${command} --help\``,
     );
 }
+
+/** Only a person at a terminal is asked anything, and never when a program reads the result. */
+export function canPrompt(options: Options): boolean {
+  const { isatty } = process.getBuiltinModule('node:tty');
+  return !options.has('json') && isatty(0) && isatty(2) && process.env.TERM !== 'dumb';
+}
+
+export function prompts(): typeof import('./prompts/prompts') {
+  return require('./prompts/prompts');
+}

@@ -1,17 +1,17 @@
 import { version } from '../../package.json';
 import { usageError } from '../../runtime/base/errors';
 import { own } from '../../runtime/base/json-value';
-import { didYouMean } from '../../runtime/base/suggest';
+import { askIfMeant, didYouMean } from '../../runtime/base/suggest';
+import { commandPath } from '../../runtime/catalog/capability';
+import { findByPath } from '../catalog/call-syntax/find-by-path';
 import type { OptionSpecs } from '../catalog/call-syntax/options';
+import { findProject } from '../catalog/find-project';
 import type { CommandTable } from './command';
 import { painter, print, table } from './terminal';
 
 /** Answers a first word that is no command: a request for help or the version, or a mistake. */
-export function withoutCommand(
-  word: string,
-  [topic = '']: string[],
-  commands: CommandTable,
-): number {
+export function withoutCommand(word: string, rest: string[], commands: CommandTable): number {
+  const [topic = ''] = rest;
   if (['--version', '-v', 'version'].includes(word)) {
     print(`${version}\n`);
     return 0;
@@ -19,7 +19,7 @@ export function withoutCommand(
   if (!['', '--help', '-h', 'help'].includes(word)) {
     const hint = word.startsWith('-')
       ? 'the command comes first, as in `axf list --json`'
-      : didYouMean(word, Object.keys(commands), 'axf ');
+      : (runHint([word, ...rest]) ?? didYouMean(word, Object.keys(commands), 'axf '));
     throw usageError(
       `\`${word}\` is not an axf command`,
       hint ?? `see \`axf --help\`; a capability runs with \`axf run ${word}\``,
@@ -34,6 +34,17 @@ export function withoutCommand(
       'See `axf <command> --help`, and `axf run <path> --help` for a capability.\n',
   );
   return 0;
+}
+
+/** Other runners take a task's name straight after their own. */
+function runHint(words: string[]): string | undefined {
+  try {
+    const { built } = findProject();
+    const capability = findByPath(words, (id) => built.entryAsBuilt(id))?.entry.capability;
+    return capability && askIfMeant(`axf run ${commandPath(capability)}`);
+  } catch {
+    return undefined;
+  }
 }
 
 export function printCommandHelp(name: string, commands: CommandTable): number {

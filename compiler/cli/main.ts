@@ -28,6 +28,8 @@ export async function main([name = '', ...words]: string[]): Promise<number> {
     const asJson =
       [name, ...words.slice(0, end)].join(' ').match(/(^| )(--json|--format[ =]json)( |$)/) !==
       null;
+    // A question was broken off, which needs no message.
+    if (failure.signal === 'SIGINT') return 130;
     printFailure(failure, asJson);
     if (isRun) return 125;
     return WRONG_CALL.includes(failure.error.code) ? 2 : 1;

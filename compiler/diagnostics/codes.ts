@@ -24,7 +24,7 @@ export const CODES = {
   ),
   'duplicate-key': error('An object has the same key twice.', 'remove one of the two'),
   'limit-exceeded': error(
-    'A file is over 1 MiB or 64 levels deep, or there are over 50,000 capabilities.',
+    'A file is over 1 MiB or 64 levels deep, a flow is over 10,000 steps or 32 levels deep, or there are over 50,000 capabilities.',
     'split or simplify it',
   ),
   'inexact-number': error(
@@ -66,6 +66,40 @@ export const CODES = {
   'invalid-target': error(
     'The keys of `executionTarget` do not go together, or a path leaves its root.',
     'give exactly one of `command`, `target` and `handler`',
+  ),
+  'invalid-args': error(
+    'An entry of `args` is malformed.',
+    'write "name": "TYPE [= default] [# description]"',
+  ),
+  'invalid-run': error(
+    'A `run` line needs a shell, or could run a value as code.',
+    'use `script` for what needs a shell',
+  ),
+  'invalid-script': error('A `script` could not get its values.', 'read each as "$ARG_NAME"'),
+  'invalid-placeholder': error(
+    'A var, or a placeholder in `env`, `cwd` or `unless`, cannot be filled in.',
+    'name a var there',
+  ),
+  'invalid-step': error(
+    'The keys of a step do not go together.',
+    'write a path, or an object with one of `call`, `run`, `script` and `parallel`',
+  ),
+  'unknown-step': error('A step names no capability.', 'give its short path or ID'),
+  'invalid-wiring': error(
+    'What a step gives does not fit what its capability takes.',
+    'correct the argument',
+  ),
+  'flow-cycle': error(
+    'A capability starts itself, through its steps or needs.',
+    'remove one of these steps',
+  ),
+  'unsafe-flow': error(
+    'A capability has a lower level, or a later lifecycle state, than one that it starts.',
+    'raise its level, or promote the other',
+  ),
+  'unused-argument': warning(
+    'No step of a flow uses one of its arguments.',
+    'pass it to a step, or remove it',
   ),
   'unknown-handler': error(
     'No built-in handler has that name, or the module has no such export.',

@@ -54,6 +54,7 @@ export const RULES = {
     'An active capability is now a draft or reviewed, so it no longer runs.',
     'keep it active, or deprecate it',
   ),
+  'platform-dropped': error('A capability no longer runs on some platform.', RESTORE),
   'path-reassigned': error(
     'A short path now means another ID.',
     'keep the path with its ID through `prefer`, or rename the newcomer',
@@ -106,9 +107,13 @@ export const RULES = {
     ),
   ),
   'target-changed': warning('The command, file, handler or fixed words changed.', REVIEW),
+  'steps-changed': warning('Its steps, needs, `finally` or `unless` changed.', REVIEW),
   'launcher-changed': warning('The launcher changed.', REVIEW),
   'cwd-changed': warning('The working directory changed.', REVIEW),
-  'env-changed': warning('`env` or `passEnv` changed.', REVIEW),
+  'env-changed': warning(
+    '`env`, `passEnv`, an env file or the variable behind a default changed.',
+    REVIEW,
+  ),
   'arg-map-changed': warning(
     'An argument reaches the child in another way, or a new one goes unchecked or into the environment.',
     'check what the child now receives with `axf run --dry-run`',
@@ -158,6 +163,7 @@ export const RULES = {
   'capability-deprecated': info('An active capability is now deprecated.'),
   'capability-retired': info('A capability that was not active is gone, or was moved back.'),
   'unprotected-change': info('A capability that was a draft or reviewed has changed.'),
+  'platform-added': granting(info('A capability now runs on a platform where it did not.')),
   'argument-added': granting(info('A new optional argument, or field inside one.')),
   'argument-widened': granting(info('An argument accepts more, or is no longer required.')),
   'timeout-relaxed': granting(info('A timeout is longer or gone.')),

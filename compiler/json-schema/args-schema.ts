@@ -101,15 +101,17 @@ export interface CallerView {
   defaults: JsonObject;
   /** Arguments that a mount has taken from the caller. */
   hidden: string[];
+  /** Arguments that the environment may give. */
+  optional?: string[];
   takesUndeclared: boolean;
 }
 
 /** The schema as a caller sees it: defaults shown and no longer required, hidden arguments gone. */
 export function callerSchema(
   schema: JsonObject,
-  { defaults, hidden, takesUndeclared }: CallerView,
+  { defaults, hidden, optional = [], takesUndeclared }: CallerView,
 ): JsonObject {
-  const supplied = [...Object.keys(defaults), ...hidden];
+  const supplied = [...Object.keys(defaults), ...hidden, ...optional];
   if (supplied.length === 0) return schema;
   const narrow = (branch: JsonObject): JsonObject => {
     const copy = mapSubschemas(branch, (child, [keyword]) =>

@@ -9,13 +9,14 @@ import type { Host } from '../../runtime/base/host';
 import { isObject } from '../../runtime/base/json-value';
 import type { CallContext } from '../../runtime/call/context';
 import { createContext } from '../../runtime/call/context';
-import { invoke } from '../../runtime/call/invoke';
 import { type Capability, sideEffectsAbove } from '../../runtime/catalog/capability';
+import { invoke } from '../../runtime/flow/invoke';
 import { Confirmation } from './confirmation';
+import { isFenced, isInFence } from './fence';
 import { AGENT_HINTS, hintsForCall, withArgumentList } from './hints';
 import type { Offer } from './offer';
 import { reportProgress } from './progress';
-import { resultOf } from './results';
+import { resultOf, stepSection } from './results';
 
 export type ToolResult = CallToolResult | InputRequiredResult;
 export type McpRequest = ServerContext['mcpReq'];
@@ -38,6 +39,7 @@ export async function callCapability(
   const confirmation = new Confirmation(request);
   let capability = listed;
   const warnings: string[] = [];
+  const stepOutputs: string[] = [];
   let context: CallContext | undefined;
   let outcome: Outcome;
   const progress = reportProgress(request, listed, (text) => context?.mask.text(text) ?? text);
@@ -61,16 +63,19 @@ export async function callCapability(
       guardPath: (spellings) =>
         protectedPaths().whyProtected(
           spellings,
-          entry.capability,
+          { sideEffects: entry.capability.sideEffects, envFiles: offer.envFiles() },
           offer.project,
           host.executionRoot ?? host.cwd,
         ),
       ask: canAsk ? async (call) => confirmation.isApproved(call) : undefined,
       handlerRunner: () => new (handlerThread().HandlerThread)(),
       onEvent(event) {
-        if (event.type === 'output') progress?.onOutput(event.text);
+        progress?.onEvent(event);
+        if (event.type === 'step-finished') stepOutputs.push(stepSection(event, context?.mask));
         if (event.type === 'warning') warnings.push(event.message);
       },
+      openEntry: (id) => offer.openStep(id, entry.capability),
+      hidesStep: (step) => isFenced(offer.fence) && !isInFence(step, offer.fence),
       hints: hintsForCall(given, context.mask),
     });
   } catch (error) {
@@ -83,6 +88,7 @@ export async function callCapability(
     resultOf(withArgumentList(outcome, capability), {
       warning: warnings.join('; '),
       mask: context?.mask,
+      stepOutputs: stepOutputs.join(''),
     })
   );
 }

@@ -2,7 +2,7 @@
 // the call with its person's answer. For older clients the SDK makes the rounds by elicitation.
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
 import { isObject } from '../../runtime/base/json-value';
-import type { PreparedCall } from '../../runtime/call/prepare';
+import type { Outline, PreparedCall } from '../../runtime/call/prepare';
 import { describeCall } from '../catalog/describe/call';
 import { shorten } from '../catalog/describe/shorten';
 import type { McpRequest } from './call';
@@ -28,8 +28,7 @@ export class Confirmation {
 
   isApproved(call: PreparedCall): boolean {
     // All that decides what runs, so other arguments or a rebuilt manifest ask again.
-    const plan = call.work.kind === 'process' && call.work.launch.plan;
-    const subject = JSON.stringify([call.entry.capability, call.args, plan, call.context.ceiling]);
+    const subject = JSON.stringify([subjectOf(call), call.context.ceiling]);
     const answer = this.request.inputResponses?.confirm;
     if (subject === this.#askedAbout && isObject(answer))
       return (
@@ -67,4 +66,17 @@ function questionAbout(call: PreparedCall, token: string): InputRequiredResult {
       },
     },
   };
+}
+
+function subjectOf({ entry, args, work, outline }: PreparedCall): unknown {
+  const ofStep = (step: Outline): unknown =>
+    'call' in step ? subjectOf(step.call) : step.steps.map(ofStep);
+  return [
+    entry.capability,
+    args,
+    work.kind === 'process' && work.launch.plan,
+    Object.values(outline ?? {})
+      .flat()
+      .map(ofStep),
+  ];
 }

@@ -2,7 +2,7 @@ import type { SideEffects } from '../../runtime/base/api';
 import { type CapabilityError, refusal } from '../../runtime/base/errors';
 import {
   type Capability,
-  isReleased,
+  isOffered,
   restArgument,
   sideEffectsAbove,
 } from '../../runtime/catalog/capability';
@@ -17,10 +17,14 @@ export interface Fence {
   ceiling: SideEffects | undefined;
 }
 
+export function isFenced({ toolspaces, ceiling }: Fence): boolean {
+  return toolspaces.length > 0 || ceiling !== undefined;
+}
+
 export function isInFence(capability: Capability, { toolspaces, ceiling }: Fence): boolean {
   const rest = restArgument(capability);
   return (
-    isReleased(capability) &&
+    isOffered(capability) &&
     (toolspaces.length === 0 || toolspaces.includes(capability.toolspace ?? '')) &&
     (ceiling === undefined || !sideEffectsAbove(capability.sideEffects, ceiling)) &&
     // No call over MCP could supply it.
@@ -29,14 +33,14 @@ export function isInFence(capability: Capability, { toolspaces, ceiling }: Fence
 }
 
 /** A capability as an agent gets it: it names nothing that is not offered, and takes no `rest`. */
-export function agentView(capability: Capability, isOffered: (id: string) => boolean): Capability {
+export function agentView(capability: Capability, isListed: (id: string) => boolean): Capability {
   const { deprecation, rivals, argsSchema, parameters, takesUndeclared } = capability;
   const rest = restArgument(capability);
   if (!deprecation && !rivals && rest === undefined) return capability;
   const view = { ...capability };
-  if (deprecation?.replacedBy && !isOffered(deprecation.replacedBy))
+  if (deprecation?.replacedBy && !isListed(deprecation.replacedBy))
     view.deprecation = { reason: deprecation.reason };
-  view.rivals = rivals?.some(isOffered) ? rivals.filter(isOffered) : undefined;
+  view.rivals = rivals?.some(isListed) ? rivals.filter(isListed) : undefined;
   if (rest !== undefined) {
     view.parameters = parameters.map((one) =>
       one.name === rest ? { ...one, access: 'fixed' } : one,
@@ -54,12 +58,11 @@ export function agentView(capability: Capability, isOffered: (id: string) => boo
 export function fencedStaleness(
   error: CapabilityError,
   { id, origin }: Capability,
-  { toolspaces, ceiling }: Fence,
+  fence: Fence,
 ): CapabilityError {
-  const isOpen = toolspaces.length === 0 && ceiling === undefined;
   const ownFiles = [WORKSPACE_FILE, origin.mount ?? origin.manifest];
   const { reason } = error;
-  if (isOpen || reason?.kind !== 'stale' || ownFiles.includes(reason.file)) return error;
+  if (!isFenced(fence) || reason?.kind !== 'stale' || ownFiles.includes(reason.file)) return error;
   const message = `a source of \`${id}\` has changed since the last \`axf build\``;
   return refusal(error.code, message, reason);
 }

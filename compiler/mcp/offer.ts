@@ -37,6 +37,11 @@ export class Offer {
     for (const one of this.capabilities) this.#byId.set(one.id, one);
   }
 
+  /** Those of every capability, also outside the fence. */
+  envFiles(): string[] {
+    return [...new Set(this.#all.flatMap(({ envFiles = [] }) => envFiles))];
+  }
+
   byToolName(name: string): Capability | undefined {
     this.#byToolName ??= new Map(this.capabilities.map((one) => [toolName(one), one]));
     return this.#byToolName.get(name);
@@ -82,6 +87,15 @@ export class Offer {
     return this.fresh(this.#search(query), most);
   }
 
+  /** The fresh entry of a step, which may lie outside the fence. */
+  openStep(id: string, flow: Capability): Entry {
+    try {
+      return this.project.freshEntry(id);
+    } catch (error) {
+      throw error instanceof CapabilityError ? fencedStaleness(error, flow, this.fence) : error;
+    }
+  }
+
   /** The fresh entry, read as `axf run` reads it, and the name of the `rest` argument it had. */
   open(listed: Capability): { entry: Entry; rest: string | undefined } {
     const gone = (): CapabilityError =>
@@ -92,6 +106,7 @@ export class Offer {
     let entry: Entry;
     try {
       entry = findEntry(this.project, [listed.id]).entry;
+      this.project.calleesOf(entry.capability);
     } catch (error) {
       if (!(error instanceof CapabilityError)) throw error;
       if (error.code === 'unknown_capability') throw gone();

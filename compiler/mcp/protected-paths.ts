@@ -15,7 +15,7 @@ const SAMPLE = /(^|[.-])(example|sample|template)([.-]|$)/;
 /** Env files hold secrets. A write to .git, or to what axf builds from, would run code of the agent's choice. */
 export function whyProtected(
   spellings: string[],
-  { sideEffects }: Capability,
+  { sideEffects, envFiles = [] }: Pick<Capability, 'sideEffects' | 'envFiles'>,
   project: BuiltProject,
   executionRoot: string,
 ): string | undefined {
@@ -25,7 +25,11 @@ export function whyProtected(
   );
   if (names.some((parts) => parts.some((part) => part === '.git' || /^git~\d$/.test(part))))
     return 'is in .git';
-  if (names.some((parts) => isEnvFile(parts.at(-1) ?? ''))) return 'is an env file';
+  const declared = [envFiles, project.sources.settings().envFile ?? []]
+    .flat()
+    .map((name) => posix.normalize(name).toLowerCase());
+  if (names.some((parts) => isEnvFile(parts.at(-1) ?? '') || declared.includes(parts.join('/'))))
+    return 'is an env file';
   const mayWrite = sideEffectsAbove(sideEffects, 'read');
   return mayWrite && spellings.some((path) => isAxfs(project, executionRoot, path))
     ? "is one of axf's sources or generated files"

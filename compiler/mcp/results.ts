@@ -1,12 +1,15 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Outcome, Problem } from '../../runtime/base/api';
 import { Mask } from '../../runtime/call/mask';
+import type { CallEvent } from '../../runtime/call/options';
 import { asJsonData } from '../../runtime/call/output';
 import { cutToFit, MOST_CHARACTERS, type Overflow, saveOverflow } from './overflow';
 
 interface Presentation {
   warning?: string | undefined;
   mask?: Mask | undefined;
+  /** What each step of a flow printed. */
+  stepOutputs?: string;
 }
 
 /** A message or hint can quote a caller's value or a handler's error, of any length. */
@@ -22,12 +25,19 @@ export function textResult(whole: string): CallToolResult {
  * Clients show the text or `structuredContent`, so each is the whole result. The second is what
  * `axf run --json` prints. Secrets go before anything is cut or saved.
  */
-export function resultOf(raw: Outcome, { warning, mask }: Presentation = {}): CallToolResult {
+export function resultOf(
+  raw: Outcome,
+  { warning, mask, stepOutputs }: Presentation = {},
+): CallToolResult {
   const outcome = forAgent(raw, mask ?? new Mask());
-  const whole = textOf(outcome, warning);
+  const whole = stepOutputs ? flowText(outcome, stepOutputs, warning) : textOf(outcome, warning);
   const overflow = whole.length > MOST_CHARACTERS ? saveOverflow(whole) : undefined;
   const shown = overflow ? cutOutcome(outcome, overflow) : outcome;
-  const text = overflow ? textOf(shown, warning) : whole;
+  const text = overflow
+    ? stepOutputs
+      ? cutToFit(whole, MOST_CHARACTERS, overflow)
+      : textOf(shown, warning)
+    : whole;
   return {
     content: [{ type: 'text', text }],
     structuredContent: {
@@ -58,6 +68,7 @@ function maskedData(raw: unknown, mask: Mask): unknown {
 
 function outputOf(outcome: Outcome): string {
   if (!outcome.ok) return outcome.stdout;
+  if (outcome.skipped) return '(skipped, since its `unless` holds)';
   return typeof outcome.data === 'string' ? outcome.data : JSON.stringify(outcome.data);
 }
 
@@ -95,4 +106,32 @@ function cutOutcome(outcome: Outcome, overflow: Overflow): Outcome {
   if (error.hint) error.hint = cut(error.hint, MOST_PROBLEM_CHARACTERS);
   const [stdout, stderr] = share(room - problemText(error).length);
   return { ...outcome, error, stdout, stderr };
+}
+
+/** The heading and the output of one step. */
+export function stepSection(
+  { step, outcome }: Extract<CallEvent, { type: 'step-finished' }>,
+  mask = new Mask(),
+): string {
+  const shown = forAgent(outcome, mask);
+  const parts = [
+    outputOf(shown).trimEnd(),
+    shown.stderr && `stderr:\n${shown.stderr.trimEnd()}`,
+  ].filter(Boolean);
+  return [`[${step.name}] ${outcome.ok ? 'ok' : outcome.error.code}`, ...parts, ''].join('\n');
+}
+
+/** The verdict comes first and the summary last, which are the parts that a cut leaves. */
+function flowText(outcome: Outcome, stepOutputs: string, warning: string | undefined): string {
+  const unfinished = (outcome.steps ?? []).filter(
+    ({ status }) => status === 'not-run' || status === 'skipped',
+  );
+  return [
+    warning && `warning: ${warning}`,
+    !outcome.ok && problemText(outcome.error),
+    stepOutputs.trimEnd(),
+    ...unfinished.map(({ id, status }) => `${id}: ${status}`),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -19,6 +19,7 @@ import {
   ref,
   text,
 } from './parts';
+import { SHORT_FIELDS, step, vars } from './short-form';
 
 function flag(description?: string): JsonObject {
   return matching(
@@ -65,7 +66,8 @@ function schemaField(description: string): JsonObject {
 /** Every field but `id`, which a module works out for its entries. */
 const FIELDS: JsonObject = {
   summary: matching('\\S', 'must not be empty', 'What it does, in one line.'),
-  adapterType: choice(['cli', 'internal'], 'Follows from `executionTarget` when absent.'),
+  adapterType: choice(['cli', 'internal', 'flow'], 'Follows from what it runs when absent.'),
+  ...SHORT_FIELDS,
   executionTarget,
   sideEffects: choice(SIDE_EFFECTS, 'The most that it changes. A declaration, not a sandbox.'),
   lifecycleState: choice(LIFECYCLE_STATES, 'Its declared review state; `draft` by default.'),
@@ -123,21 +125,39 @@ const FIELDS: JsonObject = {
   ),
 };
 
-export const REQUIRED_FIELDS = ['summary', 'executionTarget', 'sideEffects'] as const;
+/** Each of these is required, unless one of the keys beside it is there. */
+export const REQUIRED_FIELDS = {
+  summary: ['private'],
+  executionTarget: ['run', 'script', 'steps'],
+  sideEffects: ['steps'],
+};
+
+const requirements = Object.entries(REQUIRED_FIELDS).map(([field, waivers]) => ({
+  if: {
+    anyOf: waivers.map((key) => ({
+      required: [key],
+      properties: { [key]: { not: { const: false } } },
+    })),
+  },
+  else: { required: [field] },
+}));
 
 export const capabilitySchema = fileSchema(
   'Manifest',
-  record(
-    'One command of a repository.',
-    {
-      id: text(
-        'global.<name>, workspace.<name> or toolspace.<toolspace>.<name>, in lower-case kebab parts.',
-      ),
-      ...FIELDS,
-    },
-    ['id', ...REQUIRED_FIELDS],
-  ),
-  { jsonSchema },
+  {
+    ...record(
+      'One command of a repository.',
+      {
+        id: text(
+          'global.<name>, workspace.<name> or toolspace.<toolspace>.<name>, in lower-case kebab parts.',
+        ),
+        ...FIELDS,
+      },
+      ['id'],
+    ),
+    allOf: requirements,
+  },
+  { jsonSchema, step },
 );
 
 export const moduleSchema = fileSchema(
@@ -146,9 +166,10 @@ export const moduleSchema = fileSchema(
     'Many commands of one tool.',
     {
       module: dottedName('What every ID here starts with, such as workspace.git.'),
+      vars,
       shared: ref(
         'fields',
-        'Fields of every entry. `executionTarget` merges by key, and policies add up.',
+        'Fields of every entry. `executionTarget`, `env` and `vars` merge by key, and policies add up.',
       ),
       capabilities: {
         description: 'Each key is the rest of an ID.',
@@ -158,5 +179,5 @@ export const moduleSchema = fileSchema(
     },
     ['module', 'capabilities'],
   ),
-  { fields: record('Manifest fields, without `id`.', FIELDS), jsonSchema },
+  { fields: record('Manifest fields, without `id`.', FIELDS), jsonSchema, step },
 );

@@ -15,278 +15,485 @@ export interface Manifest {
   /**
    * What it does, in one line.
    */
-  summary: string;
+  summary?: string;
   /**
-   * Follows from `executionTarget` when absent.
+   * Follows from what it runs when absent.
    */
-  adapterType?: 'cli' | 'internal';
+  adapterType?: 'cli' | 'internal' | 'flow';
   /**
-   * What runs: a `command`, a `target` file or a `handler`.
+   * A short `argsSchema`. A key that ends in ? is optional. A value is "TYPE [= default] [# description]", or a JSON Schema.
    */
-  executionTarget: {
-    /**
-     * One program, found on PATH. No shell splits it.
-     */
-    command?: string;
-    /**
-     * A file to run.
-     */
-    target?: {
-      /**
-       * The file, relative to its root.
-       */
-      path: string;
-      /**
-       * The root: the project (default), axf's package, or the declaring pack.
-       */
-      relativeTo?: 'workspace' | 'framework' | 'pack';
-      /**
-       * A variable that holds the root.
-       */
-      fromEnv?: string;
-      /**
-       * The root when that variable is unset or empty.
-       */
-      fallbackRoot?: string;
-      /**
-       * What `fallbackRoot` is relative to.
-       */
-      fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
-    };
-    /**
-     * The program that runs the target file.
-     */
-    launcher?: {
-      /**
-       * The program, found on PATH.
-       */
-      command: string;
-      /**
-       * Words before the path of the target.
-       */
-      args?: string[];
-    };
-    /**
-     * Words that are always sent. The call's arguments follow, unless placed here.
-     */
-    args?: (
-      | string
-      | {
-          /**
-           * The name of the argument.
-           */
-          arg: string;
-        }
-    )[];
-    /**
-     * The working directory: absolute, or under the execution root.
-     */
-    cwd?:
-      | string
-      | {
-          /**
-           * The directory.
-           */
-          path: string;
-          /**
-           * The execution root (default), or the caller's directory.
-           */
-          relativeTo?: 'workspace' | 'process';
-        };
-    /**
-     * Variables for the child. They beat inherited ones.
-     */
-    env?: {
-      [k: string]: string;
-    };
-    /**
-     * The only variables to inherit, beside what a process needs. `*` is a wildcard.
-     */
-    passEnv?: string[];
-    /**
-     * A built-in handler, or with `module` the name of an exported function.
-     */
-    handler?: string;
-    /**
-     * The JavaScript module that exports the handler, relative to the project root.
-     */
-    module?: string;
-  };
-  /**
-   * The most that it changes. A declaration, not a sandbox.
-   */
-  sideEffects: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
-  /**
-   * Its declared review state; `draft` by default.
-   */
-  lifecycleState?: 'draft' | 'reviewed' | 'active' | 'deprecated';
-  /**
-   * A JSON Schema of the arguments, with an object at the root.
-   */
-  argsSchema?: {
-    [k: string]: unknown;
-  };
-  /**
-   * How arguments reach the child, where `--kebab-name value` will not do.
-   */
-  argMap?: {
+  args?: {
     [k: string]:
       | string
       | {
-          /**
-           * The flag that carries it.
-           */
-          flag?: string;
-          /**
-           * `--flag value` (default), `--flag=value`, or `--flag key=value` for each key.
-           */
-          style?: 'separate' | 'joined' | 'pairs';
-          /**
-           * What `false` sends; null for nothing.
-           */
-          falseFlag?: string | null;
-          /**
-           * Sends it as a positional word, in this order.
-           */
-          position?: number;
-          /**
-           * Sends the positional word after `--`.
-           */
-          afterDoubleDash?: boolean;
-          /**
-           * Lets the value start with `-`.
-           */
-          allowDash?: boolean;
-          /**
-           * Takes the words after `--`, and sends them last and unchecked.
-           */
-          rest?: true;
-          /**
-           * Sends it as this environment variable.
-           */
-          env?: string;
-          /**
-           * Sends it on standard input.
-           */
-          stdin?: true;
+          [k: string]: unknown;
         };
   };
   /**
-   * What stdout may be. bytes stands alone.
+   * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+   */
+  run?: string | string[];
+  /**
+   * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+   */
+  script?: string | string[];
+  /**
+   * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+   */
+  env?: {
+    [k: string]: string;
+  };
+  /**
+   * The working directory: absolute, or under the execution root.
+   */
+  cwd?:
+    | string
+    | {
+        /**
+         * The directory.
+         */
+        path: string;
+        /**
+         * The execution root (default), or the caller's directory.
+         */
+        relativeTo?: 'workspace' | 'process';
+      };
+  /**
+   * Words that the build puts in for {name}. {root} and {exe} are built in.
+   */
+  vars?: {
+    [k: string]: string | string[];
+  };
+  /**
+   * Env files under the execution root, read at each call. A later one wins, and the inherited environment wins over all.
+   */
+  envFile?: string | string[];
+  /**
+   * What differs from host to host.
+   */
+  platforms?: {
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    linux?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    macos?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    windows?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+  };
+  /**
+   * Only a step or a need can call it.
+   */
+  private?: boolean;
+  /**
+   * Skips the call.
+   */
+  unless?: {
+    /**
+     * When this path exists, under its working directory.
+     */
+    exists: string;
+  };
+  /**
+   * What it runs, in order, in place of a target.
    *
    * @minItems 1
    */
-  outputModes?: ('text' | 'json' | 'bytes')[];
+  steps?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
   /**
-   * A JSON Schema that types the result and checks every captured run.
+   * Steps that come first. One that has already run is not run again.
    */
-  outputSchema?: {
-    [k: string]: unknown;
-  };
+  needs?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
   /**
-   * Exit codes that mean success; [0] by default.
-   *
-   * @minItems 1
+   * Steps that run last, after success, failure or a first interrupt.
    */
-  successExitCodes?: number[];
-  /**
-   * Ends the run after this long.
-   */
-  timeoutMs?: number;
-  /**
-   * Argument values that callers can override.
-   */
-  defaults?: {
-    [k: string]: unknown;
-  };
-  /**
-   * Checks made before anything is launched.
-   */
-  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
-  /**
-   * The ID's first part.
-   */
-  scope?: 'global' | 'workspace' | 'toolspace';
-  /**
-   * A label for the tool behind it.
-   */
-  provider?: string;
-  /**
-   * Who answers for it.
-   */
-  owner?: string;
-  /**
-   * Workflow intents: session-start, validation, handoff, or your own.
-   */
-  recommendedFor?: string[];
-  /**
-   * Command lines. Those that start `axf run` are checked by the build.
-   */
-  examples?: string[];
-  /**
-   * Shown in warnings and as @deprecated.
-   */
-  deprecation?: {
-    /**
-     * Why it is going.
-     */
-    reason: string;
-    /**
-     * The ID to use instead.
-     */
-    replacedBy?: string;
-  };
-  /**
-   * Written by `axf import`, so that it can recognise the task again.
-   */
-  importedFrom?: {
-    /**
-     * The kind of file that the task came from.
-     */
-    runner: string;
-    /**
-     * That file, relative to the project root.
-     */
-    file: string;
-    /**
-     * The task's name there.
-     */
-    task: string;
-  };
-}
-
-/**
- * Many commands of one tool.
- */
-export interface ModuleFile {
-  /**
-   * Where an editor finds this schema.
-   */
-  $schema?: string;
-  /**
-   * What every ID here starts with, such as workspace.git.
-   */
-  module: string;
-  shared?: Fields;
-  /**
-   * Each key is the rest of an ID.
-   */
-  capabilities: {
-    [k: string]: Fields;
-  };
-}
-/**
- * Manifest fields, without `id`.
- */
-export interface Fields {
-  /**
-   * What it does, in one line.
-   */
-  summary?: string;
-  /**
-   * Follows from `executionTarget` when absent.
-   */
-  adapterType?: 'cli' | 'internal';
+  finally?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
   /**
    * What runs: a `command`, a `target` file or a `handler`.
    */
@@ -387,9 +594,6 @@ export interface Fields {
    * Its declared review state; `draft` by default.
    */
   lifecycleState?: 'draft' | 'reviewed' | 'active' | 'deprecated';
-  /**
-   * A JSON Schema of the arguments, with an object at the root.
-   */
   argsSchema?: {
     [k: string]: unknown;
   };
@@ -444,9 +648,747 @@ export interface Fields {
    * @minItems 1
    */
   outputModes?: ('text' | 'json' | 'bytes')[];
+  outputSchema?: {
+    [k: string]: unknown;
+  };
   /**
-   * A JSON Schema that types the result and checks every captured run.
+   * Exit codes that mean success; [0] by default.
+   *
+   * @minItems 1
    */
+  successExitCodes?: number[];
+  /**
+   * Ends the run after this long.
+   */
+  timeoutMs?: number;
+  /**
+   * Argument values that callers can override.
+   */
+  defaults?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Checks made before anything is launched.
+   */
+  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  /**
+   * The ID's first part.
+   */
+  scope?: 'global' | 'workspace' | 'toolspace';
+  /**
+   * A label for the tool behind it.
+   */
+  provider?: string;
+  /**
+   * Who answers for it.
+   */
+  owner?: string;
+  /**
+   * Workflow intents: session-start, validation, handoff, or your own.
+   */
+  recommendedFor?: string[];
+  /**
+   * Command lines. Those that start `axf run` are checked by the build.
+   */
+  examples?: string[];
+  /**
+   * Shown in warnings and as @deprecated.
+   */
+  deprecation?: {
+    /**
+     * Why it is going.
+     */
+    reason: string;
+    /**
+     * The ID to use instead.
+     */
+    replacedBy?: string;
+  };
+  /**
+   * Written by `axf import`, so that it can recognise the task again.
+   */
+  importedFrom?: {
+    /**
+     * The kind of file that the task came from.
+     */
+    runner: string;
+    /**
+     * That file, relative to the project root.
+     */
+    file: string;
+    /**
+     * The task's name there.
+     */
+    task: string;
+  };
+}
+
+/**
+ * Many commands of one tool.
+ */
+export interface ModuleFile {
+  /**
+   * Where an editor finds this schema.
+   */
+  $schema?: string;
+  /**
+   * What every ID here starts with, such as workspace.git.
+   */
+  module: string;
+  /**
+   * Words that the build puts in for {name}. {root} and {exe} are built in.
+   */
+  vars?: {
+    [k: string]: string | string[];
+  };
+  shared?: Fields;
+  /**
+   * Each key is the rest of an ID.
+   */
+  capabilities: {
+    [k: string]: Fields;
+  };
+}
+/**
+ * Manifest fields, without `id`.
+ */
+export interface Fields {
+  /**
+   * What it does, in one line.
+   */
+  summary?: string;
+  /**
+   * Follows from what it runs when absent.
+   */
+  adapterType?: 'cli' | 'internal' | 'flow';
+  /**
+   * A short `argsSchema`. A key that ends in ? is optional. A value is "TYPE [= default] [# description]", or a JSON Schema.
+   */
+  args?: {
+    [k: string]:
+      | string
+      | {
+          [k: string]: unknown;
+        };
+  };
+  /**
+   * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+   */
+  run?: string | string[];
+  /**
+   * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+   */
+  script?: string | string[];
+  /**
+   * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+   */
+  env?: {
+    [k: string]: string;
+  };
+  /**
+   * The working directory: absolute, or under the execution root.
+   */
+  cwd?:
+    | string
+    | {
+        /**
+         * The directory.
+         */
+        path: string;
+        /**
+         * The execution root (default), or the caller's directory.
+         */
+        relativeTo?: 'workspace' | 'process';
+      };
+  /**
+   * Words that the build puts in for {name}. {root} and {exe} are built in.
+   */
+  vars?: {
+    [k: string]: string | string[];
+  };
+  /**
+   * Env files under the execution root, read at each call. A later one wins, and the inherited environment wins over all.
+   */
+  envFile?: string | string[];
+  /**
+   * What differs from host to host.
+   */
+  platforms?: {
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    linux?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    macos?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+    /**
+     * What replaces the target on this platform; null where it is not supported.
+     */
+    windows?: {
+      /**
+       * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
+       */
+      run?: string | string[];
+      /**
+       * Lines for bash, with -euo pipefail. Arguments arrive as $ARG_NAME.
+       */
+      script?: string | string[];
+      /**
+       * Variables for the command, which may hold {vars}, or one {argument} alone. They merge with `shared`.
+       */
+      env?: {
+        [k: string]: string;
+      };
+      /**
+       * The working directory: absolute, or under the execution root.
+       */
+      cwd?:
+        | string
+        | {
+            /**
+             * The directory.
+             */
+            path: string;
+            /**
+             * The execution root (default), or the caller's directory.
+             */
+            relativeTo?: 'workspace' | 'process';
+          };
+      /**
+       * What runs: a `command`, a `target` file or a `handler`.
+       */
+      executionTarget?: {
+        /**
+         * One program, found on PATH. No shell splits it.
+         */
+        command?: string;
+        /**
+         * A file to run.
+         */
+        target?: {
+          /**
+           * The file, relative to its root.
+           */
+          path: string;
+          /**
+           * The root: the project (default), axf's package, or the declaring pack.
+           */
+          relativeTo?: 'workspace' | 'framework' | 'pack';
+          /**
+           * A variable that holds the root.
+           */
+          fromEnv?: string;
+          /**
+           * The root when that variable is unset or empty.
+           */
+          fallbackRoot?: string;
+          /**
+           * What `fallbackRoot` is relative to.
+           */
+          fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+        };
+        /**
+         * The program that runs the target file.
+         */
+        launcher?: {
+          /**
+           * The program, found on PATH.
+           */
+          command: string;
+          /**
+           * Words before the path of the target.
+           */
+          args?: string[];
+        };
+        /**
+         * Words that are always sent. The call's arguments follow, unless placed here.
+         */
+        args?: (
+          | string
+          | {
+              /**
+               * The name of the argument.
+               */
+              arg: string;
+            }
+        )[];
+        /**
+         * The working directory: absolute, or under the execution root.
+         */
+        cwd?:
+          | string
+          | {
+              /**
+               * The directory.
+               */
+              path: string;
+              /**
+               * The execution root (default), or the caller's directory.
+               */
+              relativeTo?: 'workspace' | 'process';
+            };
+        /**
+         * Variables for the child. They beat inherited ones.
+         */
+        env?: {
+          [k: string]: string;
+        };
+        /**
+         * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+         */
+        passEnv?: string[];
+        /**
+         * A built-in handler, or with `module` the name of an exported function.
+         */
+        handler?: string;
+        /**
+         * The JavaScript module that exports the handler, relative to the project root.
+         */
+        module?: string;
+      };
+    } | null;
+  };
+  /**
+   * Only a step or a need can call it.
+   */
+  private?: boolean;
+  /**
+   * Skips the call.
+   */
+  unless?: {
+    /**
+     * When this path exists, under its working directory.
+     */
+    exists: string;
+  };
+  /**
+   * What it runs, in order, in place of a target.
+   *
+   * @minItems 1
+   */
+  steps?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
+  /**
+   * Steps that come first. One that has already run is not run again.
+   */
+  needs?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
+  /**
+   * Steps that run last, after success, failure or a first interrupt.
+   */
+  finally?: (
+    | string
+    | {
+        [k: string]: unknown;
+      }
+  )[];
+  /**
+   * What runs: a `command`, a `target` file or a `handler`.
+   */
+  executionTarget?: {
+    /**
+     * One program, found on PATH. No shell splits it.
+     */
+    command?: string;
+    /**
+     * A file to run.
+     */
+    target?: {
+      /**
+       * The file, relative to its root.
+       */
+      path: string;
+      /**
+       * The root: the project (default), axf's package, or the declaring pack.
+       */
+      relativeTo?: 'workspace' | 'framework' | 'pack';
+      /**
+       * A variable that holds the root.
+       */
+      fromEnv?: string;
+      /**
+       * The root when that variable is unset or empty.
+       */
+      fallbackRoot?: string;
+      /**
+       * What `fallbackRoot` is relative to.
+       */
+      fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
+    };
+    /**
+     * The program that runs the target file.
+     */
+    launcher?: {
+      /**
+       * The program, found on PATH.
+       */
+      command: string;
+      /**
+       * Words before the path of the target.
+       */
+      args?: string[];
+    };
+    /**
+     * Words that are always sent. The call's arguments follow, unless placed here.
+     */
+    args?: (
+      | string
+      | {
+          /**
+           * The name of the argument.
+           */
+          arg: string;
+        }
+    )[];
+    /**
+     * The working directory: absolute, or under the execution root.
+     */
+    cwd?:
+      | string
+      | {
+          /**
+           * The directory.
+           */
+          path: string;
+          /**
+           * The execution root (default), or the caller's directory.
+           */
+          relativeTo?: 'workspace' | 'process';
+        };
+    /**
+     * Variables for the child. They beat inherited ones.
+     */
+    env?: {
+      [k: string]: string;
+    };
+    /**
+     * The only variables to inherit, beside what a process needs. `*` is a wildcard.
+     */
+    passEnv?: string[];
+    /**
+     * A built-in handler, or with `module` the name of an exported function.
+     */
+    handler?: string;
+    /**
+     * The JavaScript module that exports the handler, relative to the project root.
+     */
+    module?: string;
+  };
+  /**
+   * The most that it changes. A declaration, not a sandbox.
+   */
+  sideEffects?: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+  /**
+   * Its declared review state; `draft` by default.
+   */
+  lifecycleState?: 'draft' | 'reviewed' | 'active' | 'deprecated';
+  argsSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * How arguments reach the child, where `--kebab-name value` will not do.
+   */
+  argMap?: {
+    [k: string]:
+      | string
+      | {
+          /**
+           * The flag that carries it.
+           */
+          flag?: string;
+          /**
+           * `--flag value` (default), `--flag=value`, or `--flag key=value` for each key.
+           */
+          style?: 'separate' | 'joined' | 'pairs';
+          /**
+           * What `false` sends; null for nothing.
+           */
+          falseFlag?: string | null;
+          /**
+           * Sends it as a positional word, in this order.
+           */
+          position?: number;
+          /**
+           * Sends the positional word after `--`.
+           */
+          afterDoubleDash?: boolean;
+          /**
+           * Lets the value start with `-`.
+           */
+          allowDash?: boolean;
+          /**
+           * Takes the words after `--`, and sends them last and unchecked.
+           */
+          rest?: true;
+          /**
+           * Sends it as this environment variable.
+           */
+          env?: string;
+          /**
+           * Sends it on standard input.
+           */
+          stdin?: true;
+        };
+  };
+  /**
+   * What stdout may be. bytes stands alone.
+   *
+   * @minItems 1
+   */
+  outputModes?: ('text' | 'json' | 'bytes')[];
   outputSchema?: {
     [k: string]: unknown;
   };
@@ -607,6 +1549,10 @@ export interface WorkspaceFile {
    */
   secretEnv?: string[];
   /**
+   * Env files under the execution root, read at each call. A later one wins, and the inherited environment wins over all.
+   */
+  envFile?: string | string[];
+  /**
    * What every `axf build` enforces. It changes no generated file.
    */
   gate?: {
@@ -703,6 +1649,7 @@ export interface WorkspaceFile {
         | 'missing-policy'
         | 'capability-removed'
         | 'capability-demoted'
+        | 'platform-dropped'
         | 'path-reassigned'
         | 'path-lost'
         | 'argument-removed'
@@ -724,6 +1671,7 @@ export interface WorkspaceFile {
         | 'base-invalid'
         | 'arrives-active'
         | 'target-changed'
+        | 'steps-changed'
         | 'launcher-changed'
         | 'cwd-changed'
         | 'env-changed'

@@ -1,5 +1,6 @@
 import { gate } from './gate';
 import { fileSchema, list, matching, record, text } from './parts';
+import { envFile } from './short-form';
 
 const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))(?!\\s|.*\\s$)';
 
@@ -23,6 +24,7 @@ export const workspaceSchema = fileSchema(
       matching('^[^=\\s]+$', 'must be the name of a variable, in which `*` stands for any text'),
       'Variables whose values are masked over MCP, beside those that look secret by their name.',
     ),
+    envFile,
     gate,
     packs: list(
       matching(

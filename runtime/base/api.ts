@@ -16,6 +16,8 @@ export type ErrorCode =
   | 'invalid_usage'
   | 'invalid_args'
   | 'unsafe_argument'
+  | 'invalid_env_file'
+  | 'unsupported_platform'
   | 'lifecycle_denied'
   | 'policy_denied'
   | 'confirmation_required'
@@ -38,6 +40,14 @@ export interface Problem {
   hint?: string;
 }
 
+/** What became of one step of a flow, or of one need. */
+export interface StepResult {
+  /** An inline step has its flow's ID and its number, as in `workspace.release#1`. */
+  id: string;
+  status: 'ok' | 'failed' | 'skipped' | 'stopped' | 'not-run';
+  durationMs: number;
+}
+
 export interface Success<Data = unknown> {
   ok: true;
   id: string;
@@ -46,6 +56,9 @@ export interface Success<Data = unknown> {
   stderr: string;
   /** A process that the command left running still held its output, so some may be missing. */
   truncated?: true;
+  /** Its `unless` held, so nothing ran, and `data` is null. */
+  skipped?: true;
+  steps?: StepResult[];
 }
 
 export interface Failure {
@@ -58,6 +71,7 @@ export interface Failure {
   stdout: string;
   stderr: string;
   truncated?: true;
+  steps?: StepResult[];
 }
 
 export type Outcome<Data = unknown> = Success<Data> | Failure;

@@ -5,8 +5,7 @@ import type { ChildProcess } from 'node:child_process';
 import type { SideEffects } from './api';
 import { realPath } from './disk';
 import type { Environment, Roots } from './host';
-
-export const CALLS_VARIABLE = 'AXF_CALLS';
+import { CALLS_VARIABLE } from './own-variables';
 
 /** A call in progress, as those inside it see it. */
 export interface OuterCall extends Roots {

@@ -13,7 +13,8 @@ export type AuthorisedCall = PreparedCall & { readonly isAuthorised: true };
  */
 export function authorise(call: PreparedCall): AuthorisedCall | Promise<AuthorisedCall> {
   const { entry, work, options } = call;
-  const problem = work.kind === 'process' && work.launch.plan.problems?.[0];
+  // A need may install the command, so in a flow each is checked at its turn.
+  const problem = work.kind === 'process' && !call.outline && work.launch.plan.problems?.[0];
   if (problem) throw errorFrom(problem);
   // It may need a library, and the command may delete axf's files, as `npm ci` does.
   if (entry.validators.output !== undefined) loadValidator(entry.validators.output);

@@ -1,10 +1,10 @@
 import { usageError } from '../base/errors';
 import { MAX_TIMEOUT_MS } from '../catalog/capability';
-import { withoutNul } from '../plan/argv';
+import { withoutNul } from '../plan/words';
 import type { InvokeOptions } from './options';
 
 export function checkOptions(
-  { timeoutMs, maxOutputBytes, env }: InvokeOptions,
+  { timeoutMs, maxOutputBytes, env, jobs }: InvokeOptions,
   signals: AbortSignal[],
 ): void {
   const refuse = (message: string): never => {
@@ -18,6 +18,7 @@ export function checkOptions(
       'the output limit must be from 0 bytes to 500 MiB, about the longest string Node can hold',
     );
   }
+  if (jobs === 0) refuse('the number of jobs must be at least 1');
   if (signals.some((signal) => typeof signal?.addEventListener !== 'function')) {
     refuse('`signal` must be an AbortSignal');
   }

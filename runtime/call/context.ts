@@ -1,18 +1,13 @@
 import type { SideEffects } from '../base/api';
 import type { Environment, Host } from '../base/host';
 import type { Inheritance } from '../base/outer-calls';
-import {
-  CALLS_VARIABLE,
-  handlerScope,
-  inheritedVariable,
-  type OuterCall,
-  outerCalls,
-} from '../base/outer-calls';
+import { handlerScope, inheritedVariable, type OuterCall, outerCalls } from '../base/outer-calls';
+import { CALLS_VARIABLE, CEILING_VARIABLE } from '../base/own-variables';
 import type { Capability } from '../catalog/capability';
 import { overlay, variable } from '../plan/environment';
 import { secretsInEnvironment } from './find-secrets';
 import { Mask } from './mask';
-import { CEILING_VARIABLE, lowestCeiling } from './permissions';
+import { lowestCeiling } from './permissions';
 
 /** What holds for a whole call, from its first check to its result, and for the calls inside it. */
 export interface CallContext {

@@ -7,8 +7,8 @@ import { prepareCall } from './prepare';
 import { failureOf } from './settle';
 import { type CallHandle, start } from './start';
 
-/** The one road from a call to its result, for the CLI, wrappers and MCP. It never rejects. */
-export async function invoke(
+/** Takes a call to a capability's own target through its three steps. It never rejects. */
+export async function invokeCommand(
   entry: Entry,
   given: unknown,
   context: CallContext,

@@ -1,14 +1,29 @@
-import type { CallOptions, Outcome } from '../base/api';
+import type { CallOptions, JsonObject, Outcome } from '../base/api';
 import type { Hints } from '../base/errors';
+import type { Capability, Entry } from '../catalog/capability';
 import type { HandlerRunner } from '../handlers/call-handler';
+import type { CaptureOptions } from '../process/capture';
 import type { StreamName } from '../process/running';
 import type { ProcessOptions } from '../process/start-process';
 import type { PreparedCall } from './prepare';
 
+/** One run of one command of a flow. Its events all hold the same object. */
+export interface StepInfo {
+  name: string;
+  /** No other step runs beside it. */
+  isAlone: boolean;
+  /** Its `data` goes to later steps. */
+  isNamed: boolean;
+  /** It is the target of the capability that was called, after that one's needs. */
+  isOwn: boolean;
+}
+
 /** What a call reports as it goes. The runtime prints nothing: front ends subscribe to these. */
 export type CallEvent =
   | { type: 'started'; callId: number }
-  | { type: 'output'; stream: StreamName; text: string }
+  | { type: 'output'; stream: StreamName; text: string; step?: StepInfo }
+  | { type: 'step-started'; step: StepInfo }
+  | { type: 'step-finished'; step: StepInfo; outcome: Outcome }
   | { type: 'warning'; message: string }
   /** It comes last, and also for a call that was refused. */
   | { type: 'finished'; outcome: Outcome };
@@ -19,6 +34,7 @@ export type PathGuard = (spellings: string[]) => string | undefined;
 /** How a front end wants one call to be made. */
 export interface InvokeOptions
   extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes'>,
+    Pick<CaptureOptions, 'discardsOutput'>,
     ProcessOptions {
   /** Runs a draft or a reviewed capability too. */
   anyLifecycle?: boolean;
@@ -32,6 +48,22 @@ export interface InvokeOptions
   repairsText?: boolean;
   /** `output` events cost a second decoding, so they come only when this is set. */
   wantsOutput?: boolean;
+  /** Gives the fresh entry of a capability that a flow calls. */
+  openEntry(id: string): Entry;
+  /** The caller may not know of this capability, so as a step it goes by a number. */
+  hidesStep?(capability: Capability): boolean;
+  /** How many commands of a flow may run at once; by default one for each core. */
+  jobs?: number;
+  /** After a failure, the steps that run beside it may finish. */
+  keepGoing?: boolean;
+  /** A flow makes this call, so the capability may be private. */
+  isStep?: boolean;
+  /** Arguments whose values are not known yet, and are not checked. */
+  pending?: readonly string[];
+  /** The defaults that variables gave when the flow was checked and approved. */
+  fromEnvironment?: JsonObject;
+  /** Nobody needs its `data`, so that is its output as text, unchecked. */
+  leavesOutputUnread?: boolean;
   onEvent?(event: CallEvent): void;
   hints: Hints;
 }

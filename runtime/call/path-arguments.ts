@@ -5,6 +5,7 @@ import { CapabilityError } from '../base/errors';
 import { keysOfPointer } from '../base/json-value';
 import type { Entry } from '../catalog/capability';
 import { loadValidator } from '../validation/validator';
+import type { ArgsSettings } from './args';
 import { resolveArgs } from './args';
 import type { PathGuard } from './options';
 import { destinationWithin } from './workspace-path';
@@ -17,7 +18,7 @@ function isPlainPath(path: string): boolean {
 }
 
 /** The same file, in a form that no program takes for anything else. */
-function asPlainPath(path: string): string {
+export function asPlainPath(path: string): string {
   return isPlainPath(path) ? path : `./${path}`;
 }
 
@@ -49,20 +50,25 @@ export function mapPaths(
   return copy;
 }
 
+export interface PathSettings extends Omit<ArgsSettings, 'isConfined'> {
+  root: string;
+  cwd(): string;
+  guard?: PathGuard;
+}
+
 /** The checked arguments of a call that runs in `cwd`, each path inside `root` and in a plain form. */
 export function resolveArgsWithPaths(
   entry: Entry,
   given: unknown,
-  root: string,
-  cwd: () => string,
-  guard?: PathGuard,
+  { root, cwd, guard, ...settings }: PathSettings,
 ): JsonObject {
   const paths = new Map<string, string>();
-  const args = resolveArgs(entry, given, (path) => {
+  const isConfined = (path: string): boolean => {
     const destination = destinationWithin(root, cwd(), path);
     if (destination !== undefined) paths.set(path, destination);
     return destination !== undefined;
-  });
+  };
+  const args = resolveArgs(entry, given, { ...settings, isConfined });
   // A default or a fixed value is its author's choice, so only what the caller gave is guarded.
   const isCallers = (path: string): boolean =>
     JSON.stringify(given ?? {}).includes(JSON.stringify(path));

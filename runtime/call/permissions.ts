@@ -1,6 +1,7 @@
 import type { SideEffects } from '../base/api';
 import { CapabilityError, refusal } from '../base/errors';
 import type { OuterCall } from '../base/outer-calls';
+import { CEILING_VARIABLE } from '../base/own-variables';
 import {
   type Capability,
   commandPath,
@@ -9,10 +10,9 @@ import {
   sideEffectsAbove,
 } from '../catalog/capability';
 
-export const CEILING_VARIABLE = 'AXF_MAX_SIDE_EFFECTS';
-
 export interface Grants {
   anyLifecycle: boolean;
+  isStep: boolean;
   isBound: boolean;
   ceiling: SideEffects | undefined;
   /** The calls in the same project that this one runs inside. */
@@ -40,6 +40,11 @@ export function lowestCeiling(levels: readonly unknown[]): SideEffects | undefin
 /** Refuses what the lifecycle, the ceiling or a policy forbids. */
 export function checkPermitted(capability: Capability, grants: Grants): void {
   const { id, lifecycleState, sideEffects, policies } = capability;
+  if (capability.private && !grants.isStep)
+    throw new CapabilityError(
+      'policy_denied',
+      `\`${id}\` is private, so only a step or a need can call it`,
+    );
   if (!isReleased(capability) && !grants.anyLifecycle) {
     const state = lifecycleState === 'draft' ? 'a draft' : 'reviewed but not yet active';
     throw refusal('lifecycle_denied', `\`${id}\` is ${state}`, {

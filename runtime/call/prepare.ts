@@ -1,58 +1,88 @@
 import type { JsonObject } from '../base/api';
 import { callsInProject } from '../base/outer-calls';
 import type { Entry } from '../catalog/capability';
+import type { GroupStep } from '../catalog/flow';
+import { entryOn } from '../catalog/platforms';
+import type { FlowTarget } from '../catalog/target';
 import { type BuiltInTarget, type ModuleTarget, targetOf } from '../catalog/target';
+import { withHostVars } from '../plan/host-vars';
 import { type Launch, launchOf } from '../plan/launch';
 import { workingFolder } from '../plan/working-folder';
 import { checkOptions } from './check-options';
 import { type CallContext, maskEnvironment, passOn } from './context';
-import { secretsIn } from './find-secrets';
+import { defaultsFromEnvironment } from './env-defaults';
+import { readEnvFiles } from './env-files';
+import { secretsIn, secretsInEnvironment } from './find-secrets';
 import type { InvokeOptions } from './options';
 import { resolveArgsWithPaths } from './path-arguments';
 import { checkPermitted } from './permissions';
+
+export type Outline = (
+  | { call: PreparedCall; as?: string }
+  | { group: GroupStep['group']; steps: Outline[] }
+) & { allowFailure?: true };
 
 /** A call that has passed every check which asks nobody and starts nothing. */
 export interface PreparedCall {
   entry: Entry;
   /** With the defaults and a mount's fixed values. */
   args: JsonObject;
-  work: { kind: 'process'; launch: Launch } | ModuleTarget | BuiltInTarget;
+  /** Those of them that variables gave. */
+  fromEnvironment: JsonObject | undefined;
+  work:
+    | { kind: 'process'; launch: Launch }
+    | ModuleTarget
+    | BuiltInTarget
+    | Pick<FlowTarget, 'kind'>;
+  /** What runs around it or in its place, each checked as far as its values are known. */
+  outline?: Record<'needs' | 'steps' | 'finally', Outline[]>;
   context: CallContext;
   options: InvokeOptions;
 }
 
 /** Checks the options, the permissions and the arguments, and plans the launch. */
 export function prepareCall(
-  entry: Entry,
+  built: Entry,
   given: unknown,
   context: CallContext,
   options: InvokeOptions,
 ): PreparedCall {
-  const { capability } = entry;
-  const { host } = context;
-  context.mask.add(secretsIn(capability.secrets, given));
+  const { host, mask } = context;
+  mask.add(secretsIn(built.capability.secrets, given));
+  const capability = withHostVars(entryOn(built, host.platform).capability, host);
+  const entry = { ...built, capability };
   checkOptions(options, context.signals);
   checkPermitted(capability, {
     anyLifecycle: options.anyLifecycle === true,
+    isStep: options.isStep === true,
     isBound: host.executionRoot !== null,
     ceiling: context.ceiling,
     outerCalls: callsInProject(context.outerCalls, host.projectRoot),
   });
 
   const target = targetOf(capability);
-  const args = resolveArgsWithPaths(
-    entry,
-    given,
-    host.executionRoot ?? host.cwd,
-    () => workingFolder(target, host),
-    options.guardPath,
-  );
-  if (target.kind !== 'process') return { entry, args, work: target, context, options };
+  const root = host.executionRoot ?? host.cwd;
+  const fromFiles = capability.envFiles && readEnvFiles(capability.envFiles, root);
+  if (fromFiles) mask.add(secretsInEnvironment(fromFiles, context.secretEnv ?? [], host.platform));
+  const fromEnvironment =
+    options.fromEnvironment ??
+    defaultsFromEnvironment(capability, given, host, options.env, fromFiles);
+  mask.add(secretsIn(capability.secrets, fromEnvironment));
+  const args = resolveArgsWithPaths(entry, given, {
+    root,
+    cwd: () => workingFolder(target, host),
+    guard: options.guardPath,
+    fromEnvironment,
+    pending: options.pending,
+  });
+  if (target.kind !== 'process')
+    return { entry, args, fromEnvironment, work: target, context, options };
   const launch = launchOf(capability, target, args, {
     host,
     env: options.env,
+    fromFiles,
     finishEnv: (env) => passOn(context, capability, env),
   });
   maskEnvironment(context, launch.env);
-  return { entry, args, work: { kind: 'process', launch }, context, options };
+  return { entry, args, fromEnvironment, work: { kind: 'process', launch }, context, options };
 }

@@ -65,12 +65,13 @@ function successOf({ entry, context, options }: PreparedCall, ending: Ending): S
     const how = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
     throw new CapabilityError('command_failed', `\`${id}\` ${how}`);
   }
+  if (options.inheritStdio || options.discardsOutput)
+    return { ok: true, id, data: undefined, exitCode, stderr };
+  if (options.leavesOutputUnread) return { ok: true, id, data: `${stdout}`, exitCode, stderr };
   const warn = (message: string): void => options.onEvent?.({ type: 'warning', message });
-  const data = options.inheritStdio
-    ? undefined
-    : checkOutput(
-        entry,
-        parseOutput(entry.capability, stdout, options.repairsText ? warn : undefined),
-      );
+  const data = checkOutput(
+    entry,
+    parseOutput(entry.capability, stdout, options.repairsText ? warn : undefined),
+  );
   return { ok: true, id, data, exitCode, stderr };
 }

@@ -8,7 +8,9 @@ export function shownPlan({ work, context: { mask } }: PreparedCall): CallPlan |
   const { plan, argv, argumentEnv, stdin } = work.launch;
   const noTarget = plan.problems?.find(({ code }) => code === 'target_not_found');
   if (noTarget && plan.targetPath === null) throw errorFrom(noTarget);
-  const variables = Object.entries(argumentEnv).map(([name, value]) => [name, mask.text(value)]);
+  const variables = Object.entries(argumentEnv).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, mask.text(value)]],
+  );
   return {
     ...plan,
     argv: argv.map((word, index) => (index < plan.argsPrefix.length ? word : mask.text(word))),

@@ -89,6 +89,8 @@ function startWork(
         reportsSignals: options.reportsSignals === true,
         runner: options.handlerRunner?.(),
       });
+    case 'flow':
+      throw new Error('the scheduler starts the steps of a flow, one by one');
     case 'built-in':
       return startBuiltIn(work, args);
   }

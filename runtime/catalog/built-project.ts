@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CapabilityError, refusal } from '../base/errors';
 import { type Capability, type Entry, prefixesOf, SCOPES } from './capability';
 import { openEntry } from './entry';
-import { checkFresh } from './freshness';
+import { checkCallee, checkFresh } from './freshness';
 import { entryFile, outDirOf } from './layout';
 import { SourceFiles } from './sources/source-files';
 
@@ -36,9 +36,33 @@ export class BuiltProject {
     this.#checkPathIsItsOwn(capability, longerPath);
   }
 
+  /** The entry of a capability that a fresh flow calls. */
+  freshEntry(id: string): Entry {
+    const entry = this.entryAsBuilt(id);
+    if (!entry) throw mixedBuilds(this.outDir);
+    this.checkFresh(entry.capability);
+    return entry;
+  }
+
+  /** Every capability that a flow calls, at any depth, by ID. Refuses unless all are fresh. */
+  calleesOf(capability: Capability): Map<string, Capability> {
+    const callees = new Map<string, Capability>();
+    const queue = [capability];
+    for (const caller of queue) {
+      for (const id of Object.keys(caller.flow?.callees ?? {})) {
+        const callee = callees.get(id) ?? this.freshEntry(id).capability;
+        if (!callees.has(id)) queue.push(callee);
+        callees.set(id, callee);
+        checkCallee(caller, callee);
+      }
+    }
+    return callees;
+  }
+
   isFresh(capability: Capability): boolean {
     try {
       this.checkFresh(capability);
+      this.calleesOf(capability);
       return true;
     } catch (error) {
       if (error instanceof CapabilityError) return false;

@@ -1,5 +1,6 @@
 import type { Json, JsonObject, SideEffects } from '../base/api';
 import { oneLine } from '../base/text';
+import type { Flow } from './flow';
 
 /** Raised whenever a generated file changes shape; a catalog of another version is rebuilt. */
 export const FORMAT_VERSION = 2;
@@ -13,6 +14,9 @@ export const POLICIES = [
   'require_read_only',
 ] as const;
 
+export const PLATFORMS = ['linux', 'macos', 'windows'] as const;
+
+export type Platform = (typeof PLATFORMS)[number];
 export type Scope = (typeof SCOPES)[number];
 export type LifecycleState = (typeof LIFECYCLE_STATES)[number];
 export type Policy = (typeof POLICIES)[number];
@@ -26,17 +30,43 @@ export interface TargetFile {
   fallbackRelativeTo?: 'workspace' | 'framework' | 'pack';
 }
 
+/** One word of a `run` line that holds placeholders. A list that stands alone gives a word for each item. */
+export interface JoinedWord {
+  parts: (string | { arg: string })[];
+  /** The arguments that must have a value, or this word would slide into the place of theirs. */
+  after?: string[];
+  /** It is a list between an option and another word, which would become that option's value. */
+  needsItem?: true;
+  allowDash?: true;
+}
+
+/** Words of a `run` line that are sent only on a condition. */
+export interface WordGroup {
+  ifGiven?: string[];
+  ifTrue?: string[];
+  /** Those of both that no other word sends, so their values would be lost without the rest. */
+  needsAll?: string[];
+  words: (string | JoinedWord)[];
+}
+
+/** `{ arg }` is the place of an argument that is sent as its `delivery` says. */
+export type TargetWord = string | { arg: string } | JoinedWord | WordGroup;
+
 /** The build has checked which keys go together. */
 export interface ExecutionTarget {
   command?: string;
   target?: TargetFile;
   launcher?: { command: string; args?: string[] };
-  args?: (string | { arg: string })[];
+  args?: TargetWord[];
   cwd?: string | { path: string; relativeTo?: 'workspace' | 'process' };
   env?: Record<string, string>;
   passEnv?: string[];
   handler?: string;
   module?: string;
+  /** It came from `script`, so on Windows its `bash` is that of Git. */
+  isScript?: true;
+  /** Its texts hold `{root}` or `{exe}`, and have `{{` for each brace of their own. */
+  usesHostVars?: true;
 }
 
 export interface FlagDelivery {
@@ -59,7 +89,10 @@ export type Delivery =
   | FlagDelivery
   | PositionDelivery
   | { as: 'rest' }
-  | { as: 'env'; variable: string }
+  /** Sent by the placeholders of a `run` line. With a `position`, it takes a bare word on axf's own. */
+  | { as: 'placed'; position?: number }
+  /** For a script, a variable without a true value is unset, and its value is no option. */
+  | { as: 'env'; variable: string; forScript?: true; allowDash?: true }
   | { as: 'stdin' };
 
 /** What a command line needs to know about a schema to turn text into a value. */
@@ -77,6 +110,8 @@ export interface Parameter {
   access: 'caller' | 'fixed' | 'author';
   shape: Shape;
   delivery: Delivery;
+  /** The variable that gives its value when the caller does not. It beats `defaults`. */
+  defaultFrom?: string;
 }
 
 export interface Origin {
@@ -87,7 +122,9 @@ export interface Origin {
   /** The folder of the pack that declares it, as a source name. */
   pack?: string;
   defaults: Record<string, 'schema' | 'manifest' | 'mount'>;
-  policies: Partial<Record<Policy, ('manifest' | 'mount' | 'toolspace' | 'sideEffects')[]>>;
+  policies: Partial<
+    Record<Policy, ('manifest' | 'mount' | 'toolspace' | 'steps' | 'sideEffects')[]>
+  >;
   /** For each source file that bears on it, a fingerprint of what that file says about it alone. */
   fingerprints: Fingerprints;
   /** Of the workspace's `include`, when it has one. */
@@ -103,8 +140,16 @@ export interface Capability {
   /** The other IDs that want the same short path. */
   rivals?: string[];
   summary: string;
-  adapterType: 'cli' | 'internal';
+  adapterType: 'cli' | 'internal' | 'flow';
+  /** For a flow, only the folder that its paths start from. */
   executionTarget: ExecutionTarget;
+  flow?: Flow;
+  /** What differs on a platform; null where it is not supported. */
+  platforms?: Partial<Record<Platform, Variant | null>>;
+  /** Under the execution root, the lowest first. */
+  envFiles?: string[];
+  /** Only a step or a need can call it. */
+  private?: true;
   sideEffects: SideEffects;
   lifecycleState: LifecycleState;
   /** What callers may pass, in 2020-12 with every reference under `$defs`. */
@@ -132,6 +177,11 @@ export interface Capability {
   origin: Origin;
 }
 
+export type Variant = Pick<
+  Capability,
+  'executionTarget' | 'parameters' | 'sendsNothingFor' | 'flow'
+>;
+
 export interface Catalog {
   formatVersion: number;
   capabilities: Record<string, Capability>;
@@ -152,6 +202,11 @@ export function sideEffectsAbove(level: SideEffects, ceiling: SideEffects): bool
 
 export function isReleased({ lifecycleState }: Pick<Capability, 'lifecycleState'>): boolean {
   return lifecycleState === 'active' || lifecycleState === 'deprecated';
+}
+
+/** Whether it has a wrapper and a tool, and is listed. */
+export function isOffered(capability: Pick<Capability, 'lifecycleState' | 'private'>): boolean {
+  return isReleased(capability) && !capability.private;
 }
 
 /** The words that name a capability on the command line. */

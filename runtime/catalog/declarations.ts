@@ -28,15 +28,35 @@ export function toolspacesOver(id: string, source = id): string[] {
   return [...new Set([id, source].flatMap((one) => toolspaceOf(one) ?? []))];
 }
 
-/** An entry's fields replace the shared ones, but its target merges by key, and policies add up. */
-export function withShared<Fields extends { executionTarget?: unknown; policies?: unknown }>(
-  shared: Fields,
-  entry: Fields,
-): Fields {
+/** Each says what runs, so an entry that has one of them takes none of the others from `shared`. */
+export const WAYS_TO_RUN = ['run', 'script', 'steps'];
+export const PROGRAM_KEYS = ['command', 'target', 'launcher', 'args', 'handler', 'module'];
+
+/**
+ * An entry of a module, whole. Its fields replace the shared ones, but its target, `env` and `vars`
+ * merge by key, and policies add up.
+ */
+export function entryIn(module: JsonObject, entry: JsonObject): JsonObject {
+  const shared = { ...objectIn(module.shared) };
+  const target = objectIn(entry.executionTarget);
+  const isShort = WAYS_TO_RUN.some((key) => key in entry);
+  if (isShort || PROGRAM_KEYS.some((key) => key in target))
+    for (const key of WAYS_TO_RUN) delete shared[key];
+  if (isShort && shared.executionTarget) {
+    const settings = Object.entries(objectIn(shared.executionTarget)).filter(
+      ([key]) => !PROGRAM_KEYS.includes(key),
+    );
+    shared.executionTarget = Object.fromEntries(settings);
+  }
+  if ('args' in entry) delete shared.argsSchema;
+  if ('argsSchema' in entry) delete shared.args;
+
   const merged = { ...shared, ...entry };
-  if (isObject(shared.executionTarget))
-    merged.executionTarget = { ...shared.executionTarget, ...(entry.executionTarget as object) };
+  for (const key of ['executionTarget', 'env'])
+    if (isObject(shared[key])) merged[key] = { ...shared[key], ...objectIn(entry[key]) };
   if (shared.policies) merged.policies = [shared.policies, entry.policies ?? []].flat();
+  if (module.vars || shared.vars)
+    merged.vars = { ...objectIn(module.vars), ...objectIn(shared.vars), ...objectIn(entry.vars) };
   return merged;
 }
 
@@ -56,7 +76,7 @@ export function idsIn(name: string, file: JsonObject): string[] {
 export function fingerprintsFor(
   { id, origin }: Placed,
   mountFiles: readonly string[],
-  { prefer = [] }: WorkspaceSettings,
+  { prefer = [], envFile }: WorkspaceSettings,
   read: ReadValue,
 ): Fingerprints {
   const fingerprints: Fingerprints = {};
@@ -70,7 +90,8 @@ export function fingerprintsFor(
     note(name, narrowing === undefined ? undefined : [toolspace, policies, narrowing]);
   }
   const contenders = prefer.filter((other) => wantSamePath(other, id));
-  if (contenders.length > 0) note(WORKSPACE_FILE, [...new Set(contenders)].sort());
+  if (contenders.length > 0 || envFile)
+    note(WORKSPACE_FILE, [[...new Set(contenders)].sort(), envFile]);
   return fingerprints;
 }
 
@@ -78,15 +99,21 @@ function declarationIn(name: string, file: JsonObject, id: string): unknown {
   if (kindOf(name) !== 'module') return file.id === id ? withoutLayout(file) : undefined;
   const prefix = `${file.module}.`;
   const entry = id.startsWith(prefix) && own(objectIn(file.capabilities), id.slice(prefix.length));
-  return isObject(entry) ? withoutLayout(withShared(objectIn(file.shared), entry)) : undefined;
+  return isObject(entry) ? withoutLayout(entryIn(file, entry)) : undefined;
 }
 
-/** Without what decides nothing: the order of the fields, `$schema` and authors' own `x-*` keys. */
-function withoutLayout(fields: JsonObject): unknown {
-  return Object.keys(fields)
+/** Without what decides nothing: the order of the fields, `$schema`, `x-*` keys and unused `vars`. */
+function withoutLayout({ vars, ...fields }: JsonObject): unknown {
+  const text = vars === undefined ? '' : JSON.stringify(fields);
+  // A script gets every one as a variable.
+  const used = Object.entries(objectIn(vars)).filter(
+    ([name]) => text.includes(`{${name}}`) || text.includes('"script":'),
+  );
+  const kept = Object.keys(fields)
     .filter((key) => key !== '$schema' && !key.startsWith('x-'))
     .sort()
     .map((key) => [key, key === 'executionTarget' ? withoutExtensions(fields[key]) : fields[key]]);
+  return [...kept, ...used];
 }
 
 /** Without authors' `x-*` keys, and sorted, so that a merged target equals one that was written out. */

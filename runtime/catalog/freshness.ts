@@ -2,6 +2,7 @@
 import type { JsonObject } from '../base/api';
 import type { Capability } from './capability';
 import { fingerprintsFor, includeFingerprint, kindOf, toolspacesOver } from './declarations';
+import { calleeFacts } from './flow';
 import { packFolder, WORKSPACE_FILE } from './layout';
 import { type SourceFiles, staleSource } from './sources/source-files';
 
@@ -55,4 +56,10 @@ function checkForNewMount(
     if (unmounted.includes(toolspace as string) && JSON.stringify(policies) !== '[]')
       throw staleSource(name, 'has added policies');
   }
+}
+
+/** A merge can leave a flow and a step that are each fresh, yet were not built together. */
+export function checkCallee({ flow }: Capability, callee: Capability): void {
+  if (JSON.stringify(flow?.callees[callee.id]) !== JSON.stringify(calleeFacts(callee)))
+    throw staleSource(callee.origin.mount ?? callee.origin.manifest, 'has changed');
 }

@@ -20,6 +20,7 @@ export interface WorkspaceSettings {
   prefer?: string[];
   packs?: string[];
   secretEnv?: string[];
+  envFile?: string | string[];
 }
 
 export function entryFile(id: string): string {

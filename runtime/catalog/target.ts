@@ -1,8 +1,8 @@
 // What a capability starts. catalog.json spells this with optional keys; the code uses this union.
 import { posix, win32 } from 'node:path';
-import type { ExecutionTarget, Origin, TargetFile } from './capability';
+import type { Capability, ExecutionTarget, Origin, TargetFile, TargetWord } from './capability';
 
-export type Target = ProcessTarget | ModuleTarget | BuiltInTarget;
+export type Target = ProcessTarget | ModuleTarget | BuiltInTarget | FlowTarget;
 
 /** A program that runs in a process of its own. */
 export interface ProcessTarget {
@@ -12,11 +12,18 @@ export interface ProcessTarget {
   /** The launcher's own words, which come before `file`. */
   launcherArgs: string[];
   file?: RootedFile;
-  /** The words after the program. `{ arg }` is the place of an argument. */
-  args: (string | { arg: string })[];
+  /** The words after the program. */
+  args: TargetWord[];
   cwd: { path: string; relativeTo?: 'workspace' | 'process' };
   env?: Record<string, string>;
   passEnv?: string[];
+  isScript?: true;
+}
+
+/** Steps in place of a program. */
+export interface FlowTarget {
+  kind: 'flow';
+  cwd: ProcessTarget['cwd'];
 }
 
 /** A function that a module of the project, or of a pack, exports. */
@@ -52,13 +59,17 @@ export interface RootedFile {
 
 /** The one place that tells the kinds of target apart. */
 export function targetOf({
+  adapterType,
   executionTarget,
   origin: { pack = '.' },
 }: {
+  adapterType?: Capability['adapterType'];
   executionTarget: ExecutionTarget;
   origin: Pick<Origin, 'pack'>;
 }): Target {
   const { handler, module, command, launcher, target, args = [], cwd = '.' } = executionTarget;
+  const folder = typeof cwd === 'string' ? { path: cwd } : cwd;
+  if (adapterType === 'flow') return { kind: 'flow', cwd: folder };
   if (handler !== undefined) {
     return module === undefined
       ? { kind: 'built-in', name: handler }
@@ -70,7 +81,8 @@ export function targetOf({
     launcherArgs: launcher?.args ?? [],
     file: target && rootedFile(target, pack),
     args,
-    cwd: typeof cwd === 'string' ? { path: cwd } : cwd,
+    cwd: folder,
+    isScript: executionTarget.isScript,
     env: executionTarget.env,
     passEnv: executionTarget.passEnv,
   };

@@ -1,29 +1,24 @@
 import type { Json, JsonObject } from '../base/api';
 import { CapabilityError } from '../base/errors';
+import type { Environment } from '../base/host';
 import { isObject, own } from '../base/json-value';
 import { kebabCase } from '../base/text';
 import type { Capability, FlagDelivery, Parameter, PositionDelivery } from '../catalog/capability';
 import { isRequired } from '../catalog/capability';
 import { cannotSend, isAmong, unsendableValues } from './empty-values';
-
-/** One word for the child, and the argument that it carries, so a refusal can name it. */
-export interface Word {
-  text: string;
-  argument?: string;
-}
+import { fillTemplate } from './templates';
+import type { Word } from './words';
+import { itemsOf, textOf, unsafeArgument, wellFormed, withoutNul, wouldBeOption } from './words';
 
 export interface MappedArgs {
   /** Everything after the target's leading literal `args`, which the launch plan holds. */
   words: Word[];
-  env: Record<string, string>;
+  /** `undefined` removes a variable that the child would inherit. */
+  env: Environment;
   stdin?: string;
 }
 
 type Positional = Parameter & { delivery: PositionDelivery };
-
-export function unsafeArgument(name: string, reason: string, hint?: string): CapabilityError {
-  return new CapabilityError('unsafe_argument', `\`${name}\` ${reason}`, hint);
-}
 
 /** Positional parameters in the order in which they are sent. */
 export function positionals({ parameters }: Pick<Capability, 'parameters'>): Positional[] {
@@ -42,20 +37,30 @@ export function mapArgs(capability: Capability, args: JsonObject): MappedArgs {
   const send = (parameter: Parameter): void => {
     const { name, delivery } = parameter;
     const value = own(args, name);
+    if (delivery.as === 'env' && delivery.forScript && (value ?? false) === false) {
+      mapped.env[delivery.variable] = undefined;
+      return;
+    }
     if (sent.has(parameter) || value === undefined || value === null) return;
     sent.add(parameter);
-    if (delivery.as === 'stdin') {
-      mapped.stdin = wellFormed(name, textOf(value));
-    } else if (delivery.as === 'env') {
-      mapped.env[delivery.variable] = withoutNul(name, textOf(value));
-    } else {
-      const texts = wordsFor(name, delivery, value);
-      if (texts.length === 0 && isAmong(value, unsendableValues(capability, parameter)))
+    const refuseIfUnsendable = (): void => {
+      if (isAmong(value, unsendableValues(capability, parameter)))
         throw cannotSend(
           name,
           value,
           parameter.access === 'caller' && !isRequired(capability, name),
         );
+    };
+    if (delivery.as === 'placed') {
+      refuseIfUnsendable();
+    } else if (delivery.as === 'stdin') {
+      mapped.stdin = wellFormed(name, textOf(value));
+    } else if (delivery.as === 'env') {
+      mapped.env[delivery.variable] = withoutNul(name, textOf(value));
+      if (delivery.forScript) notAnOption(name, delivery, textOf(value));
+    } else {
+      const texts = wordsFor(name, delivery, value);
+      if (texts.length === 0) refuseIfUnsendable();
       if (
         delivery.as === 'position' &&
         delivery.afterDoubleDash &&
@@ -71,12 +76,10 @@ export function mapArgs(capability: Capability, args: JsonObject): MappedArgs {
 
   let leading = true;
   for (const word of executionTarget.args ?? []) {
-    if (typeof word !== 'string') {
-      leading = false;
+    leading &&= typeof word === 'string';
+    if (typeof word !== 'string' && 'arg' in word)
       send(parameters.find(({ name }) => name === word.arg) as Parameter);
-    } else if (!leading) {
-      mapped.words.push({ text: word });
-    }
+    else if (!leading) mapped.words.push(...fillTemplate(word, args));
   }
   const ordered = positionals(capability);
   refuseGaps(ordered, args);
@@ -114,13 +117,6 @@ function wordsFor(
   );
 }
 
-function itemsOf(name: string, value: Json): string[] {
-  if (!Array.isArray(value)) return [textOf(value)];
-  if (value.includes(null))
-    throw unsafeArgument(name, 'holds a null item, which no word can carry');
-  return value.map(textOf);
-}
-
 function pairsOf(name: string, value: JsonObject): string[] {
   return Object.entries(value).flatMap(([key, item]) => {
     if (key === '' || key.includes('=')) {
@@ -133,27 +129,9 @@ function pairsOf(name: string, value: JsonObject): string[] {
   });
 }
 
-function textOf(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
 function notAnOption(name: string, { allowDash }: { allowDash?: true }, text: string): string {
   if (allowDash || !text.startsWith('-')) return text;
-  throw unsafeArgument(
-    name,
-    'starts with `-`, so the command would read it as an option',
-    'write a path as ./-name; an author can set `afterDoubleDash` or `allowDash` in `argMap`',
-  );
-}
-
-function wellFormed(name: string, text: string): string {
-  if (text.isWellFormed()) return text;
-  throw unsafeArgument(name, 'holds a lone surrogate, which UTF-8 cannot carry');
-}
-
-export function withoutNul(name: string, text: string): string {
-  if (!text.includes('\0')) return wellFormed(name, text);
-  throw unsafeArgument(name, 'holds a NUL character', 'only standard input can carry one');
+  throw wouldBeOption(name);
 }
 
 function refuseGaps(ordered: Positional[], args: JsonObject): void {
@@ -188,4 +166,18 @@ function undeclaredParameters(declared: Parameter[], args: JsonObject): Paramete
     const delivery: FlagDelivery = { as: 'flag', flag, style: 'separate' };
     return { name, access: 'caller', shape: { types: [] }, delivery };
   });
+}
+
+/** The parameters that take bare words on axf's command line, in that order. */
+export function bareWordParameters(capability: Pick<Capability, 'parameters'>): Parameter[] {
+  const placed = capability.parameters.flatMap((parameter) => {
+    const { delivery } = parameter;
+    return delivery.as === 'placed' && delivery.position !== undefined
+      ? { parameter, position: delivery.position }
+      : [];
+  });
+  return [
+    ...placed.sort((a, b) => a.position - b.position).map(({ parameter }) => parameter),
+    ...positionals(capability),
+  ];
 }

@@ -1,9 +1,9 @@
 import type { LaunchPlan, Problem } from '../base/api';
 import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
-import { unsafeArgument, type Word } from './argv';
 import { variable } from './environment';
 import { systemProgram } from './windows-paths';
+import { unsafeArgument, type Word } from './words';
 
 export const SHIM_SWITCHES = ['/d', '/s', '/c'];
 /** cmd.exe takes 8,191 characters, and a shim adds its own paths when it passes the words on. */

@@ -6,7 +6,7 @@ import type { Capability, Delivery, Parameter } from '../catalog/capability';
 
 /** The values for which this way of sending an argument makes no word. */
 export function valuesWithoutWords(delivery: Delivery): Json[] {
-  if (delivery.as === 'position') return [[]];
+  if (delivery.as === 'position' || delivery.as === 'placed') return [[]];
   if (delivery.as !== 'flag') return [];
   return [
     ...(delivery.falseFlag === undefined ? [false] : []),

@@ -39,14 +39,15 @@ export function overlay(host: Host, env: Environment, layer: Environment | undef
   }
 }
 
-/** Lowest first: inherited, the caller's, the manifest's, the arguments'. */
+/** Lowest first: env files, inherited, the caller's, the manifest's, the arguments'. */
 export function childEnvironment(
   target: Pick<ProcessTarget, 'env' | 'passEnv'> & Partial<Pick<ProcessTarget, 'cwd'>>,
   host: Host,
   fromCaller?: Environment,
   fromArguments?: Environment,
+  fromFiles?: Environment,
 ): Environment {
-  const env: Environment = {};
+  const env: Environment = { ...fromFiles };
   const passes = inheritanceFilter(target, host);
   for (const name of Object.keys(host.env)) {
     if (!passes || passes(name)) env[spellingIn(host, env, name)] = host.env[name];

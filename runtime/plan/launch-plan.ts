@@ -3,7 +3,15 @@ import { type Environment, type Host, locate, pathsOf } from '../base/host';
 import type { ProcessTarget } from '../catalog/target';
 import { planShim } from './batch-file';
 import { childEnvironment, variable } from './environment';
-import { missingCwd, missingTarget, notOnPath, unrunnable, unsetRoot } from './launch-problems';
+import { findGitBash } from './git-bash';
+import {
+  missingCwd,
+  missingTarget,
+  NO_GIT_BASH,
+  notOnPath,
+  unrunnable,
+  unsetRoot,
+} from './launch-problems';
 import { findOnPath, namesAFolder, runnableFile } from './lookup';
 import { planCwd } from './working-folder';
 
@@ -51,10 +59,16 @@ export function planLaunch(
         isAbsolute(requestedCommand) ? 'absolute' : 'cwd',
       );
     } else {
-      const onPath = findOnPath(requestedCommand, host, env);
+      const onPath =
+        target.isScript && host.platform === 'win32'
+          ? findGitBash(host, env)
+          : findOnPath(requestedCommand, host, env);
       plan.resolvedCommand = onPath?.file ?? null;
       plan.commandSource = onPath?.source ?? null;
-      if (!onPath) found.push(notOnPath(requestedCommand));
+      if (!onPath)
+        found.push(
+          target.isScript && host.platform === 'win32' ? NO_GIT_BASH : notOnPath(requestedCommand),
+        );
     }
   }
 

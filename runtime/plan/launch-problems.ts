@@ -105,3 +105,9 @@ export function spawnProblem(error: unknown, file: string, host: Host): Problem 
   const cause = code === 'ENOENT' ? shebangProblem(file, host) : undefined;
   return cause ?? { code: 'launch_failed', message: `${file} did not start: ${messageOf(error)}` };
 }
+
+export const NO_GIT_BASH: Problem = {
+  code: 'command_not_found',
+  message: 'a `script` needs the bash of Git for Windows, which was not found',
+  hint: 'install Git for Windows, or give the capability a `run` line under `platforms.windows`',
+};

@@ -2,11 +2,12 @@ import type { JsonObject, LaunchPlan } from '../base/api';
 import type { Environment, Host } from '../base/host';
 import type { Capability } from '../catalog/capability';
 import type { ProcessTarget } from '../catalog/target';
-import { mapArgs, type Word } from './argv';
+import { mapArgs } from './argv';
 import { checkBatchWords } from './batch-file';
 import { childEnvironment } from './environment';
 import { planLaunch } from './launch-plan';
 import { checkFileWords } from './powershell';
+import type { Word } from './words';
 
 /** All that a spawn needs. */
 export interface Launch {
@@ -14,7 +15,7 @@ export interface Launch {
   argv: string[];
   env: Environment;
   /** The part of `env` that arguments set. */
-  argumentEnv: Record<string, string>;
+  argumentEnv: Environment;
   stdin?: string;
 }
 
@@ -23,6 +24,8 @@ export interface LaunchSettings {
   host: Host;
   /** The caller's variables, which lie under the manifest's. */
   env?: Environment;
+  /** The variables of env files, which lie under the inherited ones. */
+  fromFiles?: Environment;
   /** Has the last word on the child's variables. */
   finishEnv?(env: Environment): void;
 }
@@ -32,10 +35,10 @@ export function launchOf(
   capability: Capability,
   target: ProcessTarget,
   args: JsonObject,
-  { host, env: callerEnv, finishEnv }: LaunchSettings,
+  { host, env: callerEnv, fromFiles, finishEnv }: LaunchSettings,
 ): Launch {
   const mapped = mapArgs(capability, args);
-  const env = childEnvironment(target, host, callerEnv, mapped.env);
+  const env = childEnvironment(target, host, callerEnv, mapped.env, fromFiles);
   finishEnv?.(env);
   const plan = planLaunch(target, host, env);
   // make and others trust PWD, which would still name axf's own directory.

@@ -1,4 +1,4 @@
-import { unsafeArgument, type Word } from './argv';
+import { unsafeArgument, type Word } from './words';
 
 const WAY_OUT = 'send the value through `stdin` or `env`';
 const FILE_OPTION = /^(--?|\/)f(i(le?)?)?$/i;

@@ -18,5 +18,5 @@ export function planCwd(
 
 /** The folder that a target's relative paths start from. */
 export function workingFolder(target: Target, host: Host): string {
-  return target.kind === 'process' ? planCwd(target, host).cwd : (host.executionRoot ?? host.cwd);
+  return 'cwd' in target ? planCwd(target, host).cwd : (host.executionRoot ?? host.cwd);
 }

@@ -9,6 +9,8 @@ const STREAMS = ['stdout', 'stderr'] as const;
 
 export interface CaptureOptions {
   maxOutputBytes?: number;
+  /** The output is only passed on, so none is kept, and it has no limit. */
+  discardsOutput?: boolean;
   /** Gets the bytes as they come. The child is stopped if this throws. */
   onOutput?(stream: StreamName, bytes: Buffer): void;
 }
@@ -35,9 +37,9 @@ export function captureOutput(
   for (const name of STREAMS) {
     child[name]?.on('data', (bytes: Buffer) => {
       if (size > limit) return;
-      size += bytes.length;
+      if (!options.discardsOutput) size += bytes.length;
       if (size > limit) return stop(outputTooLarge(limit));
-      chunks[name].push(bytes);
+      if (!options.discardsOutput) chunks[name].push(bytes);
       try {
         options.onOutput?.(name, bytes);
       } catch (error) {

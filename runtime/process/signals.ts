@@ -67,3 +67,12 @@ Object.assign(onSignal, {
 export function never(): Promise<never> {
   return new Promise(() => {});
 }
+
+/** For work that put a signal off until it had cleaned up: ends this process as the signal would have. */
+export function dieUnlessHandled(signal: NodeJS.Signals): boolean {
+  if (dying || programHandles(signal, OWN_LISTENER)) return dying;
+  dying = true;
+  stopListening();
+  dieOf(signal);
+  return true;
+}

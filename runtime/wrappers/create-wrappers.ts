@@ -35,6 +35,7 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
         for (const id of ids) readEntry(id, projectRoot);
         throw ambiguousPath(path, ids);
       },
+      readEntry,
       contextFor,
     );
   const wrappers = new Map<string, AnyWrapper>();
@@ -42,7 +43,7 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
     if (!wrappers.has(id))
       wrappers.set(
         id,
-        wrap(id, (projectRoot) => readEntry(id, projectRoot), contextFor),
+        wrap(id, (projectRoot) => readEntry(id, projectRoot), readEntry, contextFor),
       );
     return wrappers.get(id) as AnyWrapper;
   };

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { BuiltProject, mixedBuilds, readJson } from '../catalog/built-project';
 import type { Entry } from '../catalog/capability';
+import { isOffered } from '../catalog/capability';
 import { checkFormatVersion, openEntry, unusableCatalog } from '../catalog/entry';
 import { entryFile, WORKSPACE_FILE, WRAPPERS_FILE } from '../catalog/layout';
 import { staleSource } from '../catalog/sources/source-files';
@@ -48,7 +49,8 @@ function checking(build: Build, project: BuiltProject): ReadEntry {
     )
       throw staleSource(WORKSPACE_FILE, 'has changed');
     const known = entries.get(id);
-    if (known && project.isFresh(known.capability)) return known;
+    // A flow may have been built again for a change in one of its steps, which its own sources do not show.
+    if (known && !known.capability.flow && project.isFresh(known.capability)) return known;
     // It may have been built again since this process last read it.
     const entry = project.entryAsBuilt(id);
     if (!entry) {
@@ -56,7 +58,11 @@ function checking(build: Build, project: BuiltProject): ReadEntry {
       throw unusableCatalog(`${build.outDir}/${entryFile(id)} is missing`);
     }
     project.checkFresh(entry.capability);
-    if (entry.capability.path === null && !build.pathless.includes(id))
+    if (
+      entry.capability.path === null &&
+      isOffered(entry.capability) &&
+      !build.pathless.includes(id)
+    )
       throw mixedBuilds(build.outDir);
     entries.set(id, entry);
     return entry;

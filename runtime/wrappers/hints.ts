@@ -1,5 +1,5 @@
 import type { Hints } from '../base/errors';
-import { CEILING_VARIABLE } from '../call/permissions';
+import { CEILING_VARIABLE } from '../base/own-variables';
 import { offerArguments } from '../call/refuse-args';
 
 export const WRAPPER_HINTS: Hints = {

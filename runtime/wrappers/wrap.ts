@@ -1,13 +1,13 @@
 import type { CallOptions, CallPlan, Outcome } from '../base/api';
 import { CapabilityError, messageOf, toError, toFailure } from '../base/errors';
 import type { CallContext } from '../call/context';
-import { invoke } from '../call/invoke';
 import type { CallEvent, InvokeOptions } from '../call/options';
-import { prepareCall } from '../call/prepare';
 import { failureOf } from '../call/settle';
 import { shownPlan } from '../call/show-plan';
 import type { Entry } from '../catalog/capability';
+import { invoke, rehearse } from '../flow/invoke';
 import type { AnyWrapper } from './build';
+import type { ReadEntry } from './entries';
 import { WRAPPER_HINTS } from './hints';
 
 export type ContextFor = (options: CallOptions | undefined) => CallContext;
@@ -17,17 +17,18 @@ const CALLBACKS = { stdout: 'onStdout', stderr: 'onStderr' } as const;
 /** The function for one capability, with its `attempt` and `plan`. */
 export function wrap(
   id: string | null,
-  entryIn: (projectRoot: string) => Entry,
+  own: (projectRoot: string) => Entry,
+  readEntry: ReadEntry,
   contextFor: ContextFor,
 ): AnyWrapper {
   const attempt = async (args?: unknown, options?: CallOptions): Promise<Outcome> => {
     try {
       const context = contextFor(options);
       return await invoke(
-        entryIn(context.host.projectRoot),
+        own(context.host.projectRoot),
         args,
         context,
-        invokeOptionsOf(options),
+        invokeOptionsOf(options, context, readEntry),
       );
     } catch (error) {
       return toFailure(error, id, WRAPPER_HINTS);
@@ -43,7 +44,12 @@ export function wrap(
     try {
       context = contextFor(options);
       return shownPlan(
-        prepareCall(entryIn(context.host.projectRoot), args, context, invokeOptionsOf(options)),
+        rehearse(
+          own(context.host.projectRoot),
+          args,
+          context,
+          invokeOptionsOf(options, context, readEntry),
+        ),
       );
     } catch (error) {
       throw toError(failureOf(error, id, context?.mask, WRAPPER_HINTS));
@@ -55,7 +61,11 @@ export function wrap(
 }
 
 /** Only the documented options pass, so a caller cannot grant itself more. */
-function invokeOptionsOf(options: CallOptions | undefined): InvokeOptions {
+function invokeOptionsOf(
+  options: CallOptions | undefined,
+  { host }: CallContext,
+  readEntry: ReadEntry,
+): InvokeOptions {
   const { timeoutMs, confirm, env, maxOutputBytes } = options ?? {};
   const onEvent = (event: CallEvent): void => {
     if (event.type === 'warning') process.stderr.write(`warning: ${event.message}\n`);
@@ -74,6 +84,7 @@ function invokeOptionsOf(options: CallOptions | undefined): InvokeOptions {
     maxOutputBytes,
     onEvent,
     wantsOutput: Boolean(options?.onStdout ?? options?.onStderr),
+    openEntry: (id) => readEntry(id, host.projectRoot),
     hints: WRAPPER_HINTS,
   };
 }

@@ -7,23 +7,29 @@ import type { Metafile } from 'esbuild';
  */
 export const MAIN = 'compiler/cli/main.ts';
 
+/** The scheduler, which only a flow loads. Wrappers have a file of their own for it. */
+export const FLOWS = 'runtime/flow/run-flow.ts';
+
 /** The files that Node loads by name. It reads no package.json to learn the format of a .cjs file. */
 export const ENTRY_POINTS: Record<string, string> = {
   'axf.cjs': 'compiler/cli/bin.ts',
   'compiler.js': 'compiler/index.ts',
   'runtime.js': 'runtime/index.ts',
+  'runtime-flows.js': FLOWS,
   'handler-worker.js': 'compiler/mcp/handler.worker.ts',
 };
 
 /** These entry points run without the CLI's chunks, so they have their own copy of what they use. */
-const SELF_CONTAINED = ['axf.cjs', 'runtime.js', 'handler-worker.js'];
+const SELF_CONTAINED = ['axf.cjs', 'runtime.js', 'runtime-flows.js', 'handler-worker.js'];
 
 /** Libraries that are large, and shared or seldom needed. Any other goes with the code that uses it. */
 const LIBRARY =
-  /^(ajv(?!\/dist\/runtime)|ajv-formats|cross-spawn|fast-glob|jsonc-parser|picomatch|smol-toml)(?=\/|$)/;
+  /^(ajv(?!\/dist\/runtime)|ajv-formats|cross-spawn|dotenv|fast-glob|jsonc-parser|picomatch|smol-toml)(?=\/|$)/;
 
 /** The first match decides, for what is not in start.js. */
 const FOLDERS: [chunk: string, files: RegExp][] = [
+  ['flows.js', /^runtime\/flow\/|cli\/run\/steps/],
+  ['prompts.js', /cli\/prompts\//],
   [
     'inspect.js',
     /^runtime\/|cli\/(run|complete|commands\/(inspect|completions))|describe\/|json-schema\/(walk|secret-paths)|parameter-names/,
@@ -60,7 +66,7 @@ export function planChunks({ inputs }: Metafile): ChunkPlan {
       const library = LIBRARY.exec(module)?.[0];
       return library && `lib.${library}.js`;
     }
-    if (Object.values(ENTRY_POINTS).includes(module)) return undefined;
+    if (Object.values(ENTRY_POINTS).includes(module) && module !== FLOWS) return undefined;
     if (start.has(module)) return 'start.js';
     return FOLDERS.find(([, files]) => files.test(module))?.[0];
   };

@@ -2,7 +2,7 @@
 // need.
 import { join, relative } from 'node:path';
 import { buildSync, type Plugin } from 'esbuild';
-import type { ChunkPlan } from './chunks';
+import { type ChunkPlan, FLOWS } from './chunks';
 
 /** The source of a chunk that offers `modules`. The code of each runs when it is first asked for. */
 export function tableOf(modules: Iterable<string>): string {
@@ -55,6 +55,8 @@ export function linkChunks(root: string, user: string, plan: ChunkPlan): Plugin 
             path.startsWith('.') &&
             (await bundler.resolve(path, { resolveDir, kind, pluginData: true })).path;
           const module = file ? relative(root, file).replaceAll('\\', '/') : path;
+          if (module === FLOWS && user === 'runtime.js')
+            return { path: './runtime-flows.js', external: true };
           return plan.homeOf(module, user) ? { path: module, namespace: 'link' } : undefined;
         },
       );

@@ -10,6 +10,7 @@ import { readText } from '../../runtime/base/disk';
 const FILES = [
   'test/wine/same-build.ts',
   'test/wine/commands.ts',
+  'test/wine/flows.ts',
   // These also run on Linux. Under Wine they skip what needs POSIX.
   'test/runtime/process/process.test.ts',
   'test/runtime/process/streams.test.ts',

@@ -1,4 +1,6 @@
+import type { SideEffects } from '../../../runtime/base/api';
 import { usageError } from '../../../runtime/base/errors';
+import type { Capability } from '../../../runtime/catalog/capability';
 import { CompileCache } from '../../build/cache';
 import type { Declaration } from '../../build/load/declarations';
 import { loadSources } from '../../build/load/load-sources';
@@ -24,6 +26,7 @@ export async function moveLifecycle(
   words: string[],
   request: MoveRequest,
   isDryRun: boolean,
+  askForLevel?: (capability: Capability) => Promise<SideEffects>,
 ): Promise<MoveOutcome> {
   // A killed run may have made this move already, in which case no save follows to clear up.
   if (!isDryRun) clearAbandonedSaves(projectRoot);
@@ -34,7 +37,7 @@ export async function moveLifecycle(
     diagnostics.filter(({ severity, code }) => severity === 'error' && code !== 'outdated-output');
   // A move can cure these. Any other error may hide a capability, or its true state.
   const isCurable = ({ code }: Diagnostic): boolean =>
-    code === 'unknown-side-effects' || code === 'unknown-replacement';
+    code === 'unknown-side-effects' || code === 'unknown-replacement' || code === 'unsafe-flow';
   if (hasErrors(current.diagnostics.filter((one) => !isCurable(one))))
     return { refused: errorsIn(current.diagnostics) };
 
@@ -54,6 +57,15 @@ export async function moveLifecycle(
     ...request,
     replacedBy: successorId(request.replacedBy, current),
   });
+
+  for (const move of plan.moves) {
+    const isUnknown =
+      current.members.get(move.id)?.definition.declaration.manifest.sideEffects === 'unknown';
+    // A flow that leaves its level out takes it from its steps.
+    if (!isUnknown) move.sideEffects = undefined;
+    else if (move.to !== 'draft')
+      move.sideEffects ??= await askForLevel?.(current.catalog.capabilities[move.id] as Capability);
+  }
 
   const files = editedFiles(snapshot, plan.moves, current);
   const options = { projectRoot, advisoryGate: true };

@@ -23,12 +23,7 @@ export function starter(project: ProjectEdit): Changes {
     executionTarget: { handler: 'echo.say' },
     sideEffects: 'none',
     lifecycleState: 'active',
-    argsSchema: {
-      type: 'object',
-      properties: {
-        message: { type: 'string', default: 'Hello from axf', description: 'The text to print' },
-      },
-    },
+    args: { message: 'string = "Hello from axf" # The text to print' },
     examples: ['axf run hello --message hi'],
   });
 }
@@ -59,17 +54,16 @@ export function draftCapability(project: ProjectEdit, id: string, commandLine: s
       `\`${command}\` is one word, and no shell will split it`,
       'leave out the quotes around the command',
     );
-  const program = /^\.\//.test(command) ? { target: { path: command.slice(2) } } : { command };
   return fileOf(project, shortPathOf(id).replace(/\.(module|mount)$/, '-$1'), 'capability', {
     id,
     summary:
       commandLine.length > 0
         ? `Run \`${shellLine(commandLine)}\``
         : 'Say what it does, in one line',
-    executionTarget: { ...program, args },
+    run: shellLine([command, ...args]),
     sideEffects: 'unknown',
     lifecycleState: 'draft',
-    argsSchema: { type: 'object', properties: {} },
+    args: {},
   });
 }
 

@@ -1,7 +1,7 @@
 import { StructureKind } from 'ts-morph';
 import type { JsonObject } from '../../../runtime/base/api';
 import { camelCase } from '../../../runtime/base/text';
-import { type Capability, isReleased } from '../../../runtime/catalog/capability';
+import { type Capability, isOffered } from '../../../runtime/catalog/capability';
 import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
@@ -40,7 +40,7 @@ export async function declareCapability(
   const target = targetOf(capability);
   const declared: Declared = { aliases: [] };
   const hasHandler = target.kind === 'module' && origin.source === undefined;
-  if (!isReleased(capability) && !hasHandler) return declared;
+  if (!isOffered(capability) && !hasHandler) return declared;
 
   const alias = async (schema: JsonObject, role: string): Promise<string> => {
     const name = `${typeName(id)}$${role}`;
@@ -49,9 +49,9 @@ export async function declareCapability(
     return name;
   };
   const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(target, capability);
-  if (isReleased(capability)) {
+  if (isOffered(capability)) {
     const args = await alias(offeredSchema(capability), 'Args');
-    const type = `Wrapper<${args}, ${data}${target.kind === 'process' ? '' : ', null'}>`;
+    const type = `Wrapper<${args}, ${data}${capability.flow?.unlessExists === undefined ? '' : ' | null'}${target.kind === 'process' ? '' : ', null'}>`;
     const docs = [hoverText(capability)];
     declared.byId = property(id, type, docs);
     if (capability.path !== null)
@@ -96,7 +96,7 @@ function hoverText({
 }
 
 function plainDataType(target: Target, { outputModes }: Capability): string {
-  if (target.kind === 'module') return 'unknown';
+  if (target.kind === 'module' || target.kind === 'flow') return 'unknown';
   if (target.kind === 'built-in') return BUILT_INS[target.name]?.returns as string;
   if (outputModes.includes('bytes')) return 'Uint8Array';
   if (!outputModes.includes('json')) return 'string';

@@ -1,4 +1,4 @@
-import { type Capability, FORMAT_VERSION, isReleased } from '../../../runtime/catalog/capability';
+import { type Capability, FORMAT_VERSION, isOffered } from '../../../runtime/catalog/capability';
 import { seal } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
@@ -27,7 +27,7 @@ export async function emitFiles(
 ): Promise<OutputFiles> {
   const { catalog, entries, members } = resolution;
   const capabilities = Object.values(catalog.capabilities);
-  const released = capabilities.filter(isReleased);
+  const released = capabilities.filter(isOffered);
   const paths = pathTree(released);
 
   // An entry that has not changed since the last build is the same object.

@@ -2,7 +2,7 @@ import { camelCase } from '../../../runtime/base/text';
 import type { Capability } from '../../../runtime/catalog/capability';
 import { shortPathOf } from '../../../runtime/catalog/capability';
 import type { PathTree } from '../../../runtime/wrappers/build';
-import { isCalledImplicitly } from '../resolve/ids';
+import { isCalledImplicitly } from '../../catalog/short-paths';
 
 /** The object path of each wrapper. A path that nobody got is kept, to say who contends for it. */
 export function pathTree(all: readonly Capability[]): PathTree {

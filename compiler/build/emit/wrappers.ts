@@ -2,7 +2,7 @@ import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
 import { type Capability, FORMAT_VERSION } from '../../../runtime/catalog/capability';
 import { LOADER_FILE } from '../../../runtime/catalog/layout';
 import type { PathTree } from '../../../runtime/wrappers/build';
-import { isCalledImplicitly } from '../resolve/ids';
+import { isCalledImplicitly } from '../../catalog/short-paths';
 import { printFile } from './print';
 
 export const RUNTIME_PACKAGE = 'axf-compiler/runtime';

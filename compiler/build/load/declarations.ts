@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../runtime/base/api';
-import { isObject } from '../../../runtime/base/json-value';
-import { kindOf, withShared } from '../../../runtime/catalog/declarations';
+import { isObject, own } from '../../../runtime/base/json-value';
+import { entryIn, kindOf } from '../../../runtime/catalog/declarations';
 import type { Collector } from '../../diagnostics/collector';
 import {
   type JsonPath,
@@ -25,6 +25,9 @@ export interface Declaration {
   at: Locator;
   /** The object that holds this capability's own fields. */
   ownPath: JsonPath;
+  /** From `args`, by argument: the variable that gives its default, and the one that carries a secret. */
+  defaultFrom?: Record<string, string>;
+  secretVariables?: Record<string, string>;
 }
 
 export interface DeclaredMount {
@@ -56,7 +59,7 @@ export function readDeclarations(source: SourceFile, report: Collector): FileCon
       : incomplete;
   }
   if (kind === 'module') {
-    if (problems.some((path) => path.length === 1)) return incomplete;
+    if (problems.some((path) => path.length === 1 || path[0] === 'vars')) return incomplete;
     return {
       value,
       declarations: expandModule(value as unknown as ModuleFile, problems, source, report),
@@ -112,12 +115,17 @@ function expandModule(
     if (!isObject(written)) return [];
     const unusable = new Set([...sharedProblems, ...(entryProblems.get(name) ?? [])]);
     const entry = without(written, unusable) as Partial<Manifest>;
-    const merged = { ...withShared(shared, entry), id: `${file.module}.${name}` };
+    const whole = entryIn(
+      { vars: file.vars, shared } as JsonObject,
+      entry as JsonObject,
+    ) as Partial<Manifest>;
+    const merged = { ...whole, id: `${file.module}.${name}` };
 
     const ownPath = ['capabilities', name];
     const at = entryLocator(locator(source, ...ownPath), locator(source, 'shared'), entry, shared);
-    for (const field of REQUIRED_FIELDS) {
-      if (merged[field] !== undefined || unusable.has(field)) continue;
+    for (const [field, waivers] of Object.entries(REQUIRED_FIELDS)) {
+      if ([field, ...waivers].some((key) => own(merged as JsonObject, key) || unusable.has(key)))
+        continue;
       const message = `\`${field}\` is required, in \`${name}\` or in \`shared\``;
       report.add('missing-key', at(field), message, { help: howToAdd(field, capabilitySchema) });
       unusable.add(field);
@@ -141,9 +149,14 @@ function entryLocator(
   return (...path) => {
     const [field = '', key] = path;
     if (field === 'id') return keyOf(inEntry());
-    const isMerged = field === 'executionTarget' && key !== undefined;
+    const isMerged = ['executionTarget', 'env', 'vars'].includes(`${field}`) && key !== undefined;
     const has = (fields: Partial<Manifest>): boolean =>
-      isMerged ? key in (fields.executionTarget ?? {}) : field in fields;
+      isMerged ? key in (own(fields as Record<string, object>, `${field}`) ?? {}) : field in fields;
+    if (field === 'vars' && !has(entry) && !has(shared)) return { ...inShared(), path };
     return !has(entry) && has(shared) ? inShared(...path) : inEntry(...path);
   };
+}
+
+export function isFlow({ steps, run }: Declaration['manifest']): boolean {
+  return steps !== undefined || Array.isArray(run);
 }

@@ -1,11 +1,27 @@
 import Ajv, { type ValidateFunction } from 'ajv';
 import type { Json, JsonObject } from '../../../runtime/base/api';
+import { own } from '../../../runtime/base/json-value';
 import { askIfMeant, closest, didYouMean } from '../../../runtime/base/suggest';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import { describePath, explainErrors, type Violation } from '../../../runtime/validation/explain';
 import type { Collector } from '../../diagnostics/collector';
 import { type JsonPath, keyOf, locator, type SourceFile } from '../../diagnostics/place';
 import { FILE_SCHEMAS, type SourceKind } from '../../schemas';
+import { capabilitySchema } from '../../schemas/capability';
+
+/** What other runners call these keys. */
+const SYNONYMS: Record<string, string> = {
+  deps: 'needs',
+  depends: 'needs',
+  dependencies: 'needs',
+  dependsOn: 'needs',
+  cmd: 'run',
+  cmds: 'run',
+  desc: 'summary',
+  description: 'summary',
+  dir: 'cwd',
+  dotenv: 'envFile',
+};
 
 const ajv = new Ajv({
   allErrors: true,
@@ -56,7 +72,9 @@ function misnamedKind(kind: SourceKind, value: Json): SourceKind | undefined {
 function intendedKey({ path, error }: Violation): string | undefined {
   const known = Object.keys(error.parentSchema?.properties ?? {});
   const unused = known.filter((key) => !Object.hasOwn(error.data as object, key));
-  return closest(path.at(-1) as string, unused);
+  const key = path.at(-1) as string;
+  const synonym = own(SYNONYMS, key);
+  return synonym !== undefined && unused.includes(synonym) ? synonym : closest(key, unused);
 }
 
 function reportViolation(
@@ -88,7 +106,9 @@ function reportViolation(
       report.add('missing-key', place, `${subject} ${predicate}`, { help: howToAdd(key, schema) });
   } else {
     const choices = (error.params.allowedValues ?? []) as string[];
-    const help = typeof error.data === 'string' ? didYouMean(error.data, choices) : undefined;
+    const help =
+      (typeof error.data === 'string' ? didYouMean(error.data, choices) : undefined) ??
+      examplesFor(error, schema);
     if (path.at(-2) === 'policies' && typeof error.data === 'string' && choices.length > 0) {
       report.add('unknown-policy', place, `there is no policy ${quoted(error.data)}`, { help });
       return;
@@ -104,8 +124,24 @@ function reportViolation(
   }
 }
 
+function examplesFor(
+  { keyword }: Violation['error'],
+  { examples }: JsonObject,
+): string | undefined {
+  if (!Array.isArray(examples) || keyword === 'minItems') return undefined;
+  return `write it like ${joinWords(
+    examples.map((one) => JSON.stringify(one)),
+    'or',
+  )}`;
+}
+
 export function howToAdd(key: string, parent: JsonObject): string {
-  const { description, enum: choices } = (parent.properties as JsonObject)[key] as JsonObject;
+  if (key === 'executionTarget')
+    return 'say what runs: add `run`, `script`, `steps` or `executionTarget`';
+  // A field that is required only on a condition is described by the manifest's schema.
+  const { description, enum: choices } = (
+    (parent.properties ?? capabilitySchema.properties) as JsonObject
+  )[key] as JsonObject;
   const values = choices ? ` One of ${joinWords(choices as string[], 'or')}.` : '';
   return `add ${quoted(key)}. ${description}${values}`;
 }

@@ -1,5 +1,5 @@
+import { CALLS_VARIABLE, CEILING_VARIABLE } from '../../../runtime/base/own-variables';
 import { joinWords, kebabCase, quoted } from '../../../runtime/base/text';
-import { CEILING_VARIABLE } from '../../../runtime/call/permissions';
 import type { Delivery, Shape } from '../../../runtime/catalog/capability';
 import type { Collector } from '../../diagnostics/collector';
 import { keyOf, type Locator } from '../../diagnostics/place';
@@ -53,8 +53,8 @@ export function deliveryOf(
         refuse('rest', `\`${name}\` must be an array of strings to take the rest`);
       return { as: kind };
     case 'env':
-      if (entry.env?.toUpperCase() === CEILING_VARIABLE)
-        refuse('env', `${CEILING_VARIABLE} is axf's own, and no argument may set it`);
+      if ([CEILING_VARIABLE, CALLS_VARIABLE].includes(entry.env?.toUpperCase() ?? ''))
+        refuse('env', `${entry.env?.toUpperCase()} is axf's own, and no argument may set it`);
       return { as: kind, variable: entry.env as string };
     case 'stdin':
       return { as: kind };
@@ -83,6 +83,8 @@ export function claimsOf(delivery: Delivery): string[] {
       return [delivery.flag, delivery.falseFlag ?? []].flat().map((flag) => `the flag \`${flag}\``);
     case 'position':
       return [`position ${delivery.position}${delivery.afterDoubleDash ? ' after `--`' : ''}`];
+    case 'placed':
+      return [];
     case 'env':
       return [`the variable \`${delivery.variable.toUpperCase()}\``];
     default:

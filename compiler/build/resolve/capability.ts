@@ -5,15 +5,19 @@ import type {
   Parameter,
   Policy,
   Shape,
+  Variant,
 } from '../../../runtime/catalog/capability';
 import { scopeOf } from '../../../runtime/catalog/capability';
 import { toolspaceOf, withoutExtensions } from '../../../runtime/catalog/declarations';
+import type { WorkspaceSettings } from '../../../runtime/catalog/layout';
 import type { Collector } from '../../diagnostics/collector';
 import { callerSchema, NO_ARGUMENTS } from '../../json-schema/args-schema';
 import { shapeOf } from '../../json-schema/shape';
 import { propertiesOf, type Schema } from '../../json-schema/walk';
 import { type Default, type Signature, withDefaults } from './defaults';
 import { checkMountValuesAreSent, declaredEmptyValues } from './empty-values';
+import { withBareWords } from './flows/bare-words';
+import type { Composition } from './flows/compose';
 import type { Member } from './mounts';
 import { checkConflicts } from './parameters';
 import type { PathClaim } from './paths';
@@ -36,31 +40,70 @@ const UNKNOWN_SIGNATURE: Signature = {
   secrets: [],
 };
 
+/** What the rest of the project decides about a member. */
+interface Setting {
+  claim: PathClaim;
+  composition: Composition | undefined;
+  /** The workspace's. */
+  envFile: WorkspaceSettings['envFile'];
+}
+
 /** The flat catalog entry of a member. Nothing about mounts or defaults is left for run time. */
 export function assembleCapability(
   member: Member,
-  claim: PathClaim,
+  { claim, composition, envFile }: Setting,
   origin: Omit<Origin, 'pack' | 'defaults'>,
   report: Collector,
 ): Capability {
   const { id, mount, definition } = member;
   const { manifest, source } = definition.declaration;
   const { callerSide, defaultOrigins } = resolveCallerSide(member, report);
-  const modes = manifest.outputModes ?? [manifest.outputSchema ? 'json' : 'text'];
+  const modes = manifest.outputModes ?? [
+    manifest.outputSchema || composition?.outputSchema ? 'json' : 'text',
+  ];
+  const { kind } = definition.target;
+  const usesEnvironment =
+    kind === 'process' ||
+    kind === 'flow' ||
+    callerSide.parameters.some(({ defaultFrom }) => defaultFrom);
+  const envFiles = usesEnvironment ? [envFile ?? [], manifest.envFile ?? []].flat() : [];
+  const platforms = Object.entries(definition.variants ?? {}).map(
+    ([platform, variant]): [string, Variant | null] => {
+      if (!variant) return [platform, null];
+      const { parameters, sendsNothingFor } = resolveCallerSide(
+        { ...member, definition: variant },
+        report,
+      ).callerSide;
+      return [
+        platform,
+        {
+          executionTarget: variant.executionTarget,
+          parameters: withBareWords(parameters, composition?.variants.get(variant)),
+          sendsNothingFor,
+          flow: composition?.variants.get(variant),
+        },
+      ];
+    },
+  );
   return {
     id,
     scope: scopeOf(id),
     toolspace: toolspaceOf(id),
     ...claim,
     summary: manifest.summary?.trim() ?? '',
-    adapterType: definition.target.kind === 'process' ? 'cli' : 'internal',
+    adapterType: kind === 'process' ? 'cli' : kind === 'flow' ? 'flow' : 'internal',
     executionTarget: definition.executionTarget,
-    sideEffects: manifest.sideEffects ?? 'unknown',
+    flow: composition?.flow,
+    platforms: platforms.length > 0 ? Object.fromEntries(platforms) : undefined,
+    envFiles: envFiles.length > 0 ? envFiles : undefined,
+    private: manifest.private || undefined,
+    sideEffects: composition?.sideEffects ?? manifest.sideEffects ?? 'unknown',
     lifecycleState: manifest.lifecycleState ?? 'draft',
     ...callerSide,
+    parameters: withBareWords(callerSide.parameters, composition?.flow),
     policies: Object.keys(origin.policies) as Policy[],
     outputModes: modes,
-    outputSchema: definition.output?.schema,
+    outputSchema: composition?.outputSchema ?? definition.output?.schema,
     successExitCodes: manifest.successExitCodes ?? [0],
     timeoutMs: manifest.timeoutMs,
     provider: manifest.provider,
@@ -94,9 +137,10 @@ function resolveCallerSide(
         parameter.delivery.as === 'rest' ||
         !Object.hasOwn(propertiesOf(signature.schema), parameter.name);
       const isTaken = Object.hasOwn(fixed, parameter.name) || (isLocked && isFreeForm);
-      return isTaken && parameter.access === 'caller'
-        ? { ...parameter, access: 'fixed' }
-        : parameter;
+      // What a mount says beats the caller's environment.
+      const isMounts = Object.hasOwn({ ...mount?.defaults, ...fixed }, parameter.name);
+      const settled = isMounts ? { ...parameter, defaultFrom: undefined } : parameter;
+      return isTaken && parameter.access === 'caller' ? { ...settled, access: 'fixed' } : settled;
     },
   );
   checkConflicts(declaration, definition.target, parameters, report);
@@ -110,6 +154,7 @@ function resolveCallerSide(
       argsSchema: callerSchema(signature.schema, {
         defaults,
         hidden,
+        optional: parameters.filter(({ defaultFrom }) => defaultFrom).map(({ name }) => name),
         takesUndeclared: takesUndeclared !== undefined,
       }),
       parameters,

@@ -10,6 +10,8 @@ import type { Sources } from '../load/load-sources';
 import { checkReferences } from './cross-checks';
 import { type Definition, define } from './definition';
 import { entryOf } from './entry';
+import { CallGraph } from './flows/call-graph';
+import type { Composition } from './flows/compose';
 import { uniqueIds } from './ids';
 import { flattenMount, type Member, mountsByToolspace } from './mounts';
 import { assignPaths, checkPreferred, type PathClaim } from './paths';
@@ -74,19 +76,18 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
 
     const atPrefer = locator(workspaceSource as SourceFile, 'prefer');
     const claims = assignPaths(members, workspace.prefer ?? [], atPrefer, report);
-    for (const member of members) {
-      entries.set(
-        member.id,
-        entryOf(member, {
-          claim: claims.get(member.id) as PathClaim,
-          mounts,
-          workspace,
-          read,
-          cache,
-          report,
-        }),
-      );
-    }
+    const makeEntry = (member: Member, composition?: Composition): Entry =>
+      entryOf(member, {
+        claim: claims.get(member.id) as PathClaim,
+        composition,
+        mounts,
+        workspace,
+        read,
+        cache,
+        report,
+      });
+    const graph = new CallGraph(members, claims, makeEntry, isIncomplete, report);
+    for (const member of members) entries.set(member.id, graph.entryOf(member));
     checkToolNames(members, entries, report);
     if (!isIncomplete) {
       checkPreferred(workspace.prefer ?? [], new Set(entries.keys()), atPrefer, report);

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { kebabCase } from '../../../runtime/base/text';
+import { errorsOfSingleValues } from '../../../runtime/call/args';
 import { secretsIn } from '../../../runtime/call/find-secrets';
 import type { Parameter } from '../../../runtime/catalog/capability';
 import { explainErrors, sentence } from '../../../runtime/validation/explain';
@@ -12,6 +13,7 @@ import { schemaOfArgument } from '../../json-schema/args-schema';
 import { shapeOf, typeOfValue } from '../../json-schema/shape';
 import { annotationOf, propertiesOf } from '../../json-schema/walk';
 import type { Declaration } from '../load/declarations';
+import { isFlow } from '../load/declarations';
 
 /** A capability's arguments as its own manifest declares them. */
 export interface Signature {
@@ -102,12 +104,7 @@ function problemWith(
   }
   const errors = loadValidator(validator)({ [name]: value });
   if (errors === 'slow') return 'matching it to its pattern takes too long';
-  // The other arguments are absent here, so what the root's branches say proves nothing.
-  const about = errors.filter(
-    ({ instancePath, schemaPath }) =>
-      instancePath !== '' && !/^#\/(anyOf|oneOf|then|else|dependentSchemas)\//.test(schemaPath),
-  );
-  const [first] = explainErrors(about);
+  const [first] = explainErrors(errorsOfSingleValues(errors));
   return first && sentence(first, 'it');
 }
 
@@ -134,7 +131,7 @@ export function withDefaults(
     const entry = own(manifest.argMap, name);
     const isDecided = typeof entry === 'object' && 'falseFlag' in entry;
     const isOnByDefault = defaults.some(([key, { value }]) => key === name && value === true);
-    if (delivery.as !== 'flag' || isDecided || !isOnByDefault) return parameter;
+    if (delivery.as !== 'flag' || isFlow(manifest) || isDecided || !isOnByDefault) return parameter;
     const word = delivery.flag.startsWith('--') ? delivery.flag.slice(2) : kebabCase(name);
     const falseFlag = word.startsWith('no-') ? `--${word.slice(3)}` : `--no-${word}`;
     return { ...parameter, delivery: { ...delivery, falseFlag } };

@@ -1,19 +1,27 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { messageOf } from '../../../runtime/base/errors';
-import type { ExecutionTarget } from '../../../runtime/catalog/capability';
+import type { ExecutionTarget, Platform } from '../../../runtime/catalog/capability';
+import { PLATFORMS } from '../../../runtime/catalog/capability';
+import { withoutExtensions } from '../../../runtime/catalog/declarations';
 import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import type { Collector } from '../../diagnostics/collector';
-import { below, type Locator } from '../../diagnostics/place';
+import { below, keyOf, type Locator } from '../../diagnostics/place';
 import { NO_ARGUMENTS, toArgsSchema } from '../../json-schema/args-schema';
 import { compileValidator, rulesOnly } from '../../json-schema/compile-validator';
 import { normalizeSchema } from '../../json-schema/normalize';
-import { holdsSecret, secretPaths } from '../../json-schema/secret-paths';
+import { secretPaths } from '../../json-schema/secret-paths';
 import type { CompileCache } from '../cache';
 import type { Declaration } from '../load/declarations';
+import { isFlow } from '../load/declarations';
 import { type Default, declaredDefaults, type Signature } from './defaults';
 import { checkIdForm } from './ids';
-import { placeOfArgument, resolveParameters } from './parameters';
+import { checkSecretsStayOutOfArgv, placeOfArgument, resolveParameters } from './parameters';
+import { checkDefaultsCanBeSent } from './short/check-defaults';
+import { expandTarget, hasShortKeys, namesOf } from './short/expand';
+import { withLongArgs } from './short/long-args';
+import type { Names } from './short/names';
+import { declarationOn } from './short/platforms';
 import { resolveTarget } from './target';
 
 /** All that can be worked out about a capability from its own file. */
@@ -26,6 +34,10 @@ export interface Definition {
   signature?: Signature;
   defaults: [string, Default][];
   output?: CompiledSchema;
+  /** What its placeholders can name. Absent when it has no short keys or steps, or after an error. */
+  names?: Names;
+  /** The platforms that differ; null for one that is not supported. */
+  variants?: Partial<Record<Platform, Definition | null>>;
 }
 
 interface CompiledSchema {
@@ -35,10 +47,11 @@ interface CompiledSchema {
 
 /** Undefined when the declaration has no usable ID; its other problems are still reported. */
 export function define(
-  declaration: Declaration,
+  written: Declaration,
   cache: CompileCache,
   report: Collector,
 ): Definition | undefined {
+  const declaration = withLongArgs(written, report);
   const { manifest, at } = declaration;
   const hasId = checkIdentity(declaration, report);
   if (manifest.sideEffects === 'unknown' && (manifest.lifecycleState ?? 'draft') !== 'draft') {
@@ -48,30 +61,119 @@ export function define(
       `\`${manifest.id}\` is ${manifest.lifecycleState}, so its side effects must be known`,
     );
   }
+  const args = argsSchemaOf(declaration, cache, report);
+  const definition = defineTarget(declaration, args, report);
+  checkOutputFields(definition, report);
+  const atOutput = below(at, 'outputSchema');
+  const outputSchema =
+    manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
+  const output = outputSchema && compiled(outputSchema, atOutput, cache, report);
+  const variants = PLATFORMS.flatMap((platform): [Platform, Definition | null][] => {
+    const changes = manifest.platforms?.[platform];
+    if (!changes) return changes === null ? [[platform, null]] : [];
+    const variant = defineTarget(
+      declarationOn(declaration, platform, changes as JsonObject),
+      args,
+      report,
+    );
+    if (variant.target.kind !== definition.target.kind)
+      report.add(
+        'invalid-target',
+        keyOf(at('platforms', platform)),
+        'a capability is a command, a handler or a flow on every platform alike',
+        {
+          help: 'for several lines here, make its own `run` a list too',
+        },
+      );
+    return [[platform, variant]];
+  });
+  return hasId
+    ? {
+        ...definition,
+        output,
+        variants: variants.length > 0 ? Object.fromEntries(variants) : undefined,
+      }
+    : undefined;
+}
+
+/** What runs and how the arguments reach it, which may differ from platform to platform. */
+function defineTarget(
+  declaration: Declaration,
+  args: CompiledSchema | undefined,
+  report: Collector,
+): Definition {
+  const { manifest, unusable, source } = declaration;
   const reported = report.diagnostics.length;
-  const executionTarget = resolveTarget(declaration, report);
-  const target = targetOf({ executionTarget, origin: declaration.source });
+  const long = resolveTarget(declaration, report);
+  const isShort = hasShortKeys(declaration);
+  const isUsable = !unusable.has('argMap') && !unusable.has('executionTarget');
+  const hasPlaceholders =
+    isShort || manifest.args || manifest.needs || manifest.finally || manifest.unless;
+  const names = args && isUsable && hasPlaceholders ? namesOf(declaration, args.schema) : undefined;
+  const short = isShort && names ? expandTarget(declaration, long, names, report) : undefined;
+  const executionTarget = short
+    ? (withoutExtensions(short.executionTarget) as ExecutionTarget)
+    : long;
+  const target = targetOf({
+    adapterType: isFlow(manifest) ? 'flow' : undefined,
+    executionTarget,
+    origin: source,
+  });
   const isTargetSound = report.diagnostics.length === reported;
-  const { outputModes = [] } = manifest;
-  if (
+  if (!args || !isUsable || (isShort && !short))
+    return { declaration, executionTarget, target, isTargetSound, defaults: [] };
+
+  const parameters = resolveParameters(declaration, args.schema, target, short?.deliveries, report);
+  const secrets = secretPaths(args.schema);
+  if (target.kind === 'process')
+    checkSecretsStayOutOfArgv(
+      parameters,
+      secrets,
+      (name) => placeOfArgument(declaration, name),
+      report,
+    );
+  const signature = { ...args, parameters, secrets };
+  const defaults = declaredDefaults(declaration, signature, report);
+  const definition = {
+    declaration,
+    executionTarget,
+    target,
+    isTargetSound,
+    signature,
+    defaults,
+    names,
+  };
+  if (names && (manifest.args || manifest.run || manifest.script))
+    checkDefaultsCanBeSent(definition, names, report);
+  return definition;
+}
+
+function checkOutputFields(
+  { declaration: { manifest, at }, target }: Definition,
+  report: Collector,
+): void {
+  const { outputModes = [], outputSchema } = manifest;
+  if (target.kind === 'flow' && (manifest.outputModes || outputSchema))
+    report.add(
+      'invalid-value',
+      keyOf(at(outputSchema ? 'outputSchema' : 'outputModes')),
+      "a flow's `data` is an object of the outputs that its steps name",
+      {
+        help: 'remove it here, and write `as` on a step',
+      },
+    );
+  else if (
     outputModes.includes('bytes') &&
-    (outputModes.length > 1 || manifest.outputSchema || target.kind !== 'process')
+    (outputModes.length > 1 || outputSchema || target.kind !== 'process')
   )
     report.add(
       'invalid-value',
       at('outputModes'),
       '`bytes` goes with no other mode, no `outputSchema` and no handler',
-      { help: 'write "outputModes": ["bytes"] on a command, or remove it' },
+      {
+        help: 'write "outputModes": ["bytes"] on a command, or remove it',
+      },
     );
-  const signature = signatureOf(declaration, target, cache, report);
-  const defaults = signature ? declaredDefaults(declaration, signature, report) : [];
-  const atOutput = below(at, 'outputSchema');
-  const outputSchema =
-    manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
-  const output = outputSchema && compiled(outputSchema, atOutput, cache, report);
-  return hasId
-    ? { declaration, executionTarget, target, isTargetSound, signature, defaults, output }
-    : undefined;
 }
 
 function checkIdentity(
@@ -95,12 +197,11 @@ function checkIdentity(
   return true;
 }
 
-function signatureOf(
+function argsSchemaOf(
   declaration: Declaration,
-  target: Target,
   cache: CompileCache,
   report: Collector,
-): Signature | undefined {
+): CompiledSchema | undefined {
   const { manifest, unusable } = declaration;
   if (unusable.has('argsSchema')) return undefined;
   const at = below(declaration.at, 'argsSchema');
@@ -108,21 +209,7 @@ function signatureOf(
     ? normalizeSchema(manifest.argsSchema as JsonObject, at, report)
     : NO_ARGUMENTS;
   const schema = normalized && toArgsSchema(normalized, at, report);
-  const args = schema && compiled(schema, at, cache, report);
-  if (!args || unusable.has('argMap') || unusable.has('executionTarget')) return undefined;
-
-  const parameters = resolveParameters(declaration, args.schema, target, report);
-  const secrets = secretPaths(args.schema);
-  for (const { name, delivery } of target.kind === 'process' ? parameters : []) {
-    if (holdsSecret(secrets, name) && delivery.as !== 'env' && delivery.as !== 'stdin') {
-      report.add(
-        'secret-in-argv',
-        placeOfArgument(declaration, name),
-        `the secret \`${name}\` is sent as a word, where \`ps\` shows it`,
-      );
-    }
-  }
-  return { ...args, parameters, secrets };
+  return schema && compiled(schema, at, cache, report);
 }
 
 function compiled(

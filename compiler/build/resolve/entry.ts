@@ -6,12 +6,14 @@ import { Collector } from '../../diagnostics/collector';
 import type { CompileCache } from '../cache';
 import type { DeclaredMount } from '../load/declarations';
 import { assembleCapability } from './capability';
+import type { Composition } from './flows/compose';
 import type { Member } from './mounts';
 import type { PathClaim } from './paths';
 import { coveringMounts, resolvePolicies } from './policies';
 
 interface Surroundings {
   claim: PathClaim;
+  composition: Composition | undefined;
   mounts: ReadonlyMap<string, DeclaredMount>;
   workspace: WorkspaceSettings;
   read: ReadValue;
@@ -22,7 +24,7 @@ interface Surroundings {
 /** All that a call to one member needs. It is reused until its sources or its path change. */
 export function entryOf(
   member: Member,
-  { claim, mounts, workspace, read, cache, report }: Surroundings,
+  { claim, composition, mounts, workspace, read, cache, report }: Surroundings,
 ): Entry {
   const { declaration, signature, output } = member.definition;
   const covering = coveringMounts(member, mounts);
@@ -42,8 +44,8 @@ export function entryOf(
     const found = new Collector();
     const capability = assembleCapability(
       member,
-      claim,
-      { ...files, policies: resolvePolicies(member, covering, found), ...builtFrom },
+      { claim, composition, envFile: workspace.envFile },
+      { ...files, policies: resolvePolicies(member, covering, composition, found), ...builtFrom },
       found,
     );
     const takesArguments = signature?.parameters.length || declaration.manifest.argsSchema;
@@ -58,7 +60,13 @@ export function entryOf(
     member.id,
     assemble,
     // A diagnostic's place may move without a change to what the mount file says.
-    JSON.stringify([claim, builtFrom, covering.map(({ source }) => cache.identityOf(source))]),
+    JSON.stringify([
+      claim,
+      builtFrom,
+      composition,
+      [...(composition?.variants.values() ?? [])],
+      covering.map(({ source }) => cache.identityOf(source)),
+    ]),
   );
   report.diagnostics.push(...found.diagnostics);
   return entry;

@@ -55,7 +55,7 @@ export function checkExample(
         withoutExcerpt: true,
       });
     }
-    if (!isPartial && !options.has('help')) mapArgs(entry.capability, resolveArgs(entry, args));
+    if (!isPartial && !options.has('help')) checkCall(entry, args);
   } catch (error) {
     if (!(error instanceof CapabilityError)) throw error;
     // As in a mount, such a value is a warning: only the call that it describes is refused.
@@ -64,6 +64,17 @@ export function checkExample(
       help: toProblem(error, COMMAND_LINE_HINTS).hint,
     });
   }
+}
+
+function checkCall(entry: Entry, given: JsonObject): void {
+  const { capability } = entry;
+  // The build cannot know what the caller's environment will give.
+  const pending = capability.parameters
+    .filter(({ name, defaultFrom }) => defaultFrom && !Object.hasOwn(given, name))
+    .map(({ name }) => name);
+  const fromEnvironment = Object.fromEntries(pending.map((name) => [name, 'x']));
+  const args = resolveArgs(entry, given, { fromEnvironment, pending });
+  if (capability.adapterType !== 'flow') mapArgs(capability, args);
 }
 
 function spellsOutSecret({ capability }: Entry, args: JsonObject): boolean {

@@ -60,11 +60,3 @@ export function uniqueIds<Item extends Named>(items: Item[], report: Collector):
   }
   return [...byName.values()];
 }
-
-/** JavaScript calls `then` to await an object, and the others to print or compare one. */
-export function isCalledImplicitly(id: string): boolean {
-  const name = camelCase(id.slice(id.lastIndexOf('.') + 1));
-  return (
-    name === 'then' || name === 'toJSON' || (name !== 'constructor' && name in Object.prototype)
-  );
-}

@@ -103,7 +103,11 @@ function findSource(
       : didYouMean(id, definitions.keys());
     report.add('unknown-source', place, `no manifest declares \`${id}\``, { help });
   }
-  return definition;
+  if (!definition?.declaration.manifest.private) return definition;
+  report.add('unknown-source', place, `\`${id}\` is private, and a mount cannot widen it`, {
+    help: 'mount a flow that calls it, or remove `private`',
+  });
+  return undefined;
 }
 
 function declaredAt({ declaration }: Definition): { place: Place; message: string } {

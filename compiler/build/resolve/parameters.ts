@@ -1,12 +1,13 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
-import type { Parameter, Shape } from '../../../runtime/catalog/capability';
+import type { Delivery, Parameter, Shape } from '../../../runtime/catalog/capability';
 import type { ProcessTarget, Target } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
 import type { Collector } from '../../diagnostics/collector';
 import { below, keyOf, type Place } from '../../diagnostics/place';
 import { schemaOfArgument } from '../../json-schema/args-schema';
+import { holdsSecret } from '../../json-schema/secret-paths';
 import { shapeOf } from '../../json-schema/shape';
 import { propertiesOf } from '../../json-schema/walk';
 import type { Declaration } from '../load/declarations';
@@ -17,6 +18,7 @@ export function resolveParameters(
   declaration: Declaration,
   schema: JsonObject,
   target: Target,
+  short: ReadonlyMap<string, Delivery> | undefined,
   report: Collector,
 ): Parameter[] {
   const { argMap = {} } = declaration.manifest;
@@ -36,10 +38,20 @@ export function resolveParameters(
     const at = own(argMap, name)
       ? below(declaration.at, 'argMap', name)
       : () => placeOfArgument(declaration, name);
-    const delivery = deliveryOf(name, shape, own(argMap, name), at, report);
-    return { name, access: inSchema === undefined ? 'author' : 'caller', shape, delivery };
+    const variable = own(declaration.secretVariables, name);
+    const entry = own(argMap, name) ?? (variable && { env: variable });
+    const delivery = short?.get(name) ?? deliveryOf(name, shape, entry, at, report);
+    const defaultFrom = own(declaration.defaultFrom, name);
+    return {
+      name,
+      access: inSchema === undefined ? 'author' : 'caller',
+      shape,
+      delivery,
+      defaultFrom,
+    };
   });
-  if (target.kind === 'process') checkPlacedArguments(declaration, target, parameters, report);
+  if (target.kind === 'process' && declaration.manifest.executionTarget?.args)
+    checkPlacedArguments(declaration, target, parameters, report);
   return parameters;
 }
 
@@ -58,6 +70,13 @@ export function checkConflicts(
   const owners = new Map<string, string>();
   for (const { name, delivery } of parameters) {
     if (target.kind !== 'process' && delivery.as === 'flag') continue;
+    // A `run` line may well give two arguments the same flag.
+    if (
+      delivery.as === 'flag' &&
+      declaration.manifest.run !== undefined &&
+      `${declaration.manifest.run}`.includes(`{${name}}`)
+    )
+      continue;
     for (const claim of claimsOf(delivery)) {
       const owner = owners.get(claim);
       if (owner === undefined) owners.set(claim, name);
@@ -79,7 +98,7 @@ function checkPlacedArguments(
 ): void {
   const unsent = new Map(parameters.map((parameter) => [parameter.name, parameter]));
   for (const [index, word] of args.entries()) {
-    if (typeof word === 'string') continue;
+    if (typeof word === 'string' || !('arg' in word)) continue;
     const refuse = (message: string, help?: string): void =>
       report.add(
         'invalid-arg-map',
@@ -110,5 +129,21 @@ function checkPlacedArguments(
           `place \`${late.name}\` before it`,
         );
     }
+  }
+}
+
+export function checkSecretsStayOutOfArgv(
+  parameters: Parameter[],
+  secrets: string[][],
+  placeOf: (name: string) => Place,
+  report: Collector,
+): void {
+  for (const { name, delivery } of parameters) {
+    if (holdsSecret(secrets, name) && delivery.as !== 'env' && delivery.as !== 'stdin')
+      report.add(
+        'secret-in-argv',
+        placeOf(name),
+        `the secret \`${name}\` is sent as a word, where \`ps\` shows it`,
+      );
   }
 }

@@ -1,11 +1,10 @@
 import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import { type Capability, shortPathOf } from '../../../runtime/catalog/capability';
-import { isReservedPath, rivalsAmong } from '../../catalog/short-paths';
+import { isCalledImplicitly, isReservedPath, rivalsAmong } from '../../catalog/short-paths';
 import type { Collector } from '../../diagnostics/collector';
 import type { Locator } from '../../diagnostics/place';
 import type { Named } from './ids';
-import { isCalledImplicitly } from './ids';
 
 export type PathClaim = Pick<Capability, 'path' | 'rivals'>;
 

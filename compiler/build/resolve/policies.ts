@@ -8,6 +8,7 @@ import { toolspacesOver } from '../../../runtime/catalog/declarations';
 import type { Collector } from '../../diagnostics/collector';
 import { locator } from '../../diagnostics/place';
 import type { DeclaredMount } from '../load/declarations';
+import type { Composition } from './flows/compose';
 import type { Member } from './mounts';
 
 /** The mount files whose toolspace policies cover a member: its own, and its source's. */
@@ -24,14 +25,16 @@ export function coveringMounts(
 export function resolvePolicies(
   member: Member,
   covering: DeclaredMount[],
+  composition: Composition | undefined,
   report: Collector,
 ): Origin['policies'] {
   const { manifest, at } = member.definition.declaration;
-  const { sideEffects = 'none' } = manifest;
+  const { sideEffects = 'none' } = composition ?? manifest;
   const layers: Record<NonNullable<Origin['policies'][Policy]>[number], Policy[]> = {
     manifest: manifest.policies ?? [],
     mount: member.mount?.policies ?? [],
     toolspace: covering.flatMap(({ file }) => file.policies ?? []),
+    steps: composition?.policies ?? [],
     sideEffects: sideEffectsAbove(sideEffects, 'write') ? ['require_confirmation'] : [],
   };
   const origins: Origin['policies'] = {};

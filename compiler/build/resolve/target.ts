@@ -3,27 +3,28 @@ import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import type { ExecutionTarget, TargetFile } from '../../../runtime/catalog/capability';
-import { withoutExtensions } from '../../../runtime/catalog/declarations';
+import { WAYS_TO_RUN, withoutExtensions } from '../../../runtime/catalog/declarations';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
 import type { Collector } from '../../diagnostics/collector';
 import { below, type JsonPath, keyOf, type Locator, type Place } from '../../diagnostics/place';
 import type { Declaration } from '../load/declarations';
+import { isFlow } from '../load/declarations';
 
 const PROCESS_KEYS = ['args', 'cwd', 'env', 'passEnv'] as const;
 
 /** Checks which keys of `executionTarget` go together, and returns it without authors' `x-*` keys. */
 export function resolveTarget(
-  { manifest, source, at: atManifest }: Declaration,
+  { manifest, unusable, source, at: atManifest }: Declaration,
   report: Collector,
 ): ExecutionTarget {
-  if (!manifest.executionTarget) return {};
-  const target = withoutExtensions(manifest.executionTarget) as ExecutionTarget;
+  if (unusable.has('executionTarget')) return {};
+  const target = withoutExtensions(manifest.executionTarget ?? {}) as ExecutionTarget;
   const at = below(atManifest, 'executionTarget');
   const refuse = (place: Place, message: string, help?: string): void =>
     report.add('invalid-target', place, message, { help });
 
   const kinds = (['command', 'target', 'handler'] as const).filter((key) => key in target);
-  if (kinds.length === 0)
+  if (kinds.length === 0 && !WAYS_TO_RUN.some((key) => key in manifest || unusable.has(key)))
     refuse(keyOf(at()), '`executionTarget` needs a `command`, a `target` or a `handler`');
   if (kinds.length > 1)
     refuse(
@@ -44,11 +45,11 @@ export function resolveTarget(
       'name the exported function in `handler`',
     );
   }
-  const adapterType = target.handler === undefined ? 'cli' : 'internal';
-  if (kinds.length === 1 && (manifest.adapterType ?? adapterType) !== adapterType) {
+  const adapterType = isFlow(manifest) ? 'flow' : target.handler === undefined ? 'cli' : 'internal';
+  if (kinds.length <= 1 && (manifest.adapterType ?? adapterType) !== adapterType) {
     refuse(
       atManifest('adapterType'),
-      `\`adapterType\` must be "${adapterType}" for this \`executionTarget\``,
+      `\`adapterType\` must be "${adapterType}" for what this runs`,
       'correct or remove it',
     );
   }
@@ -136,7 +137,7 @@ function checkRelativePath(path: string, place: Place, report: Collector): void 
   }
 }
 
-function checkText(value: unknown, path: JsonPath, at: Locator, report: Collector): void {
+export function checkText(value: unknown, path: JsonPath, at: Locator, report: Collector): void {
   if (typeof value === 'string' && (value.includes('\0') || !value.isWellFormed())) {
     report.add(
       'invalid-target',

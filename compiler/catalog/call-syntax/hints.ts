@@ -1,5 +1,5 @@
 import type { Hints } from '../../../runtime/base/errors';
-import { CEILING_VARIABLE } from '../../../runtime/call/permissions';
+import { CEILING_VARIABLE } from '../../../runtime/base/own-variables';
 import { offerArguments } from '../../../runtime/call/refuse-args';
 
 export const COMMAND_LINE_HINTS: Hints = {

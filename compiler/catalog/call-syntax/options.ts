@@ -11,6 +11,8 @@ export interface OptionSpec {
   short?: string;
   /** It grants something, so `axf run` takes it only before the path. */
   grants?: true;
+  /** `axf run` takes it only before the path, so that it never takes a capability's own flag. */
+  beforePath?: true;
 }
 
 export type OptionSpecs = Record<string, OptionSpec>;

@@ -1,5 +1,5 @@
 import { kebabCase } from '../../../runtime/base/text';
-import type { Parameter } from '../../../runtime/catalog/capability';
+import type { Parameter, Shape } from '../../../runtime/catalog/capability';
 
 /** `--dry-run` and `--dryRun` both name `dryRun`; an exact name comes first. */
 export function parameterNamed(
@@ -16,4 +16,9 @@ export function parameterNamed(
 export function flagOf(parameter: Parameter, parameters: readonly Parameter[]): string {
   const kebab = kebabCase(parameter.name);
   return `--${parameterNamed(kebab, parameters) === parameter ? kebab : parameter.name}`;
+}
+
+/** A flag that needs no value. */
+export function isSwitch({ types }: Shape): boolean {
+  return types.includes('boolean') && types.every((type) => type === 'boolean' || type === 'null');
 }

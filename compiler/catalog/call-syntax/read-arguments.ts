@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError } from '../../../runtime/base/errors';
 import { isObject } from '../../../runtime/base/json-value';
+import { convertWords, parseExactJson } from '../../../runtime/call/convert-text';
 import type { Capability, Parameter } from '../../../runtime/catalog/capability';
-import { positionals } from '../../../runtime/plan/argv';
-import { convertWords, isSwitch, parseExactJson } from './convert';
+import { bareWordParameters } from '../../../runtime/plan/argv';
 import {
   isOptionWord,
   lastValue,
@@ -12,7 +12,7 @@ import {
   splitOption,
   takeOption,
 } from './options';
-import { parameterNamed } from './parameter-names';
+import { isSwitch, parameterNamed } from './parameter-names';
 import { misplacedGrant, unexpectedWord, unknownFlag } from './run-line-errors';
 import { RUN_OPTIONS } from './run-options';
 
@@ -114,13 +114,14 @@ function readFlag(
   }
 
   const option = declared ? undefined : optionNamed(flag, RUN_OPTIONS);
-  if (option !== undefined) {
-    const grants = RUN_OPTIONS[option]?.grants === true;
-    takeOption(option, word, queue, RUN_OPTIONS, grants ? new Map() : options);
-    return grants;
+  const { takesUndeclared } = capability;
+  const { grants, beforePath } = RUN_OPTIONS[option ?? ''] ?? {};
+  if (option !== undefined && !(beforePath && takesUndeclared)) {
+    const isMisplaced = Boolean(grants ?? beforePath);
+    takeOption(option, word, queue, RUN_OPTIONS, isMisplaced ? new Map() : options);
+    return isMisplaced;
   }
 
-  const { takesUndeclared } = capability;
   const parameter =
     declared ?? (typed && takesUndeclared ? { name: typed, shape: takesUndeclared } : undefined);
   if (!parameter) throw unknownFlag(capability, flag);
@@ -148,7 +149,7 @@ function assignBareWords(
   args: JsonObject,
 ): void {
   if (bare.length === 0) return;
-  const free = positionals(capability).filter(
+  const free = bareWordParameters(capability).filter(
     ({ name, access }) => access === 'caller' && !given.has(name) && !Object.hasOwn(args, name),
   );
   const required = (capability.argsSchema.required ?? []) as string[];

@@ -6,7 +6,7 @@ import { secretsIn } from '../../../runtime/call/find-secrets';
 import { Mask } from '../../../runtime/call/mask';
 import { unknownArgument } from '../../../runtime/call/refuse-args';
 import { type Capability, commandPath, restArgument } from '../../../runtime/catalog/capability';
-import { splitOption } from './options';
+import { optionNamed, splitOption } from './options';
 import { RUN_OPTIONS } from './run-options';
 import { shellLine } from './shell-line';
 
@@ -53,9 +53,13 @@ export function misplacedGrant(
 ): CapabilityError {
   const mask = new Mask().add(secretsIn(capability.secrets, args));
   const words = corrected.map((word) => mask.text(word));
+  const { flag } = splitOption(words[0] as string);
+  const why = RUN_OPTIONS[optionNamed(flag, RUN_OPTIONS) ?? '']?.grants
+    ? 'grants something, so it'
+    : "is axf's own option, and";
   return new CapabilityError(
     'invalid_args',
-    `\`${splitOption(words[0] as string).flag}\` grants something, so it counts only before the path`,
+    `\`${flag}\` ${why} counts only before the path`,
     `axf run ${shellLine(words)}`,
   );
 }

@@ -11,6 +11,12 @@ export const RUN_OPTIONS: OptionSpecs = {
     help: 'Refuse anything above this, here and in children',
   },
   'max-output-bytes': { value: 'N', help: 'The most output that --json captures (64 MiB)' },
+  jobs: {
+    value: 'N',
+    beforePath: true,
+    help: 'How many steps may run at once (one for each core)',
+  },
+  'keep-going': { beforePath: true, help: 'After a failure, let the steps beside it finish' },
   yes: { short: 'y', grants: true, help: 'Approve a capability that needs confirmation' },
   'any-lifecycle': { grants: true, help: 'Run a draft or reviewed capability' },
   ...EXECUTION_ROOT_OPTION,

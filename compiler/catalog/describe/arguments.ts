@@ -7,12 +7,11 @@ import {
   type Parameter,
   type Shape,
 } from '../../../runtime/catalog/capability';
-import { positionals } from '../../../runtime/plan/argv';
+import { bareWordParameters } from '../../../runtime/plan/argv';
 import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
 import { holdsSecret } from '../../json-schema/secret-paths';
 import { annotationOf, propertiesOf, requiredOf } from '../../json-schema/walk';
-import { isSwitch } from '../call-syntax/convert';
-import { flagOf } from '../call-syntax/parameter-names';
+import { flagOf, isSwitch } from '../call-syntax/parameter-names';
 
 /** One argument as help, docs and completions present it to a caller. Its text is not escaped. */
 export interface ArgumentInfo extends Parameter {
@@ -50,6 +49,7 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
     const fallback = own(defaults, name);
     const notes = [
       ...(isRequired ? ['required'] : []),
+      ...(parameter.defaultFrom ? [`from $${parameter.defaultFrom} when that is set`] : []),
       ...(fallback === undefined ? [] : [`default ${JSON.stringify(fallback)}`]),
       ...Object.entries(BOUNDS).flatMap(([keyword, words]) =>
         keyword in rules ? `${words} ${rules[keyword]}` : [],
@@ -81,7 +81,7 @@ export function describeArguments(capability: Capability): ArgumentInfo[] {
   });
 }
 
-function typeText({ types, choices, freeText, items }: Shape): string {
+export function typeText({ types, choices, freeText, items }: Shape): string {
   if (types.length === 0) return 'any';
   const isListed = (type: string): boolean =>
     !(type === 'string' && freeText) &&
@@ -101,10 +101,10 @@ function typeText({ types, choices, freeText, items }: Shape): string {
 /** `axf run repo log --count <integer> [options] [ref]` */
 export function usageLine(capability: Capability): string {
   const all = describeArguments(capability);
-  const flags = all.filter(({ delivery }) => delivery.as !== 'position' && delivery.as !== 'rest');
-  const bare = positionals(capability).flatMap(
+  const bare = bareWordParameters(capability).flatMap(
     ({ name }) => all.find((info) => info.name === name) ?? [],
   );
+  const flags = all.filter((info) => !bare.includes(info) && info.delivery.as !== 'rest');
   return [
     `axf run ${commandPath(capability)}`,
     ...flags

@@ -3,9 +3,14 @@ import type { PreparedCall } from '../../../runtime/call/prepare';
 import { shownPlan } from '../../../runtime/call/show-plan';
 import { describeHandler } from '../../../runtime/catalog/target';
 import { shellLine } from '../call-syntax/shell-line';
+import { plannedTree } from './flow-tree';
 
-/** One line that shows a person all that they are asked to approve, without its secrets. */
+/** Shows a person all that they are asked to approve, without its secrets: one line, or a line for each step. */
 export function describeCall(call: PreparedCall): string {
+  return call.outline ? plannedTree(call, describeCommand).join('\n') : describeCommand(call);
+}
+
+function describeCommand(call: PreparedCall): string {
   const {
     entry: { capability },
     work,
@@ -23,7 +28,9 @@ export function describeCall(call: PreparedCall): string {
   const start =
     work.kind === 'process'
       ? shellLine([work.launch.plan.command, ...(plan?.argv ?? [])])
-      : describeHandler(work);
+      : work.kind === 'flow'
+        ? 'its steps'
+        : describeHandler(work);
   return printable(
     others.length > 0 ? `${start} with ${JSON.stringify(masked)}` : start,
   ).replaceAll('\n', '\\n');

@@ -11,7 +11,7 @@ const END = '<!-- axf:end -->';
 const MOST_LISTED = 30;
 
 export function renderAgentsBlock(capabilities: readonly Capability[]): string {
-  const active = capabilities.filter(({ lifecycleState }) => lifecycleState === 'active');
+  const active = capabilities.filter((one) => one.lifecycleState === 'active' && !one.private);
   const recommended = active.filter(({ recommendedFor }) => recommendedFor.length > 0);
   const listed = (active.length <= MOST_LISTED ? active : recommended).slice(0, MOST_LISTED);
   const lines = listed.map((one) => {

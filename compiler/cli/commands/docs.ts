@@ -2,7 +2,7 @@ import { join, relative, resolve } from 'node:path';
 import { usageError } from '../../../runtime/base/errors';
 import { plainText } from '../../../runtime/base/fingerprint';
 import { printable } from '../../../runtime/base/text';
-import { isReleased } from '../../../runtime/catalog/capability';
+import { isOffered } from '../../../runtime/catalog/capability';
 import { COMMON_OPTIONS, lastValue } from '../../catalog/call-syntax/options';
 import { AGENTS_FILE, renderAgentsBlock, withAgentsBlock } from '../../catalog/docs/agents-block';
 import { REFERENCE_MARK, renderReference } from '../../catalog/docs/reference';
@@ -24,7 +24,7 @@ export const docsCommand: Command = {
     refuseOperands('docs', operands);
     const { projectRoot, built } = projectOf(options);
     const all = readCatalog(built);
-    const markdown = renderReference(options.has('all') ? all : all.filter(isReleased));
+    const markdown = renderReference(options.has('all') ? all : all.filter(isOffered));
     const out = lastValue(options, 'out');
     const onlyCheck = options.has('check');
 

@@ -1,5 +1,5 @@
 import { oneLine } from '../../../runtime/base/text';
-import { type Capability, isReleased } from '../../../runtime/catalog/capability';
+import { type Capability, isOffered } from '../../../runtime/catalog/capability';
 import { COMMON_OPTIONS } from '../../catalog/call-syntax/options';
 import { usageLine } from '../../catalog/describe/arguments';
 import { guideSections, guideText, STANDARD_INTENTS } from '../../catalog/describe/guide';
@@ -15,7 +15,7 @@ export const guideCommand: Command = {
   operands: Object.keys(STANDARD_INTENTS),
   run({ options, operands: [intent, ...extra] }) {
     refuseOperands('guide', extra);
-    const all = readCatalog(projectOf(options).built).filter(isReleased);
+    const all = readCatalog(projectOf(options).built).filter(isOffered);
     const sections = guideSections(all, intent);
     if (options.has('json')) {
       const intents = sections.map((one) => ({ ...one, capabilities: one.capabilities.map(step) }));

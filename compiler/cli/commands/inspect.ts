@@ -2,10 +2,14 @@ import type { LaunchPlan } from '../../../runtime/base/api';
 import { usageError } from '../../../runtime/base/errors';
 import { oneLine, printable } from '../../../runtime/base/text';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { capabilityOn, platformOf } from '../../../runtime/catalog/platforms';
 import { targetOf } from '../../../runtime/catalog/target';
+import { withHostVars } from '../../../runtime/plan/host-vars';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../../catalog/call-syntax/options';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
+import { commandText } from '../../catalog/describe/command-text';
+import { declaredTree } from '../../catalog/describe/flow-tree';
 import { findEntry } from '../../catalog/find-entry';
 import { hostOf } from '../../catalog/find-project';
 import { type Command, projectOf, refuseOperands } from '../command';
@@ -22,18 +26,24 @@ export const inspectCommand: Command = {
     const project = projectOf(options);
     const { entry, rest } = findEntry(project.built, operands);
     refuseOperands('inspect', rest);
-    const { capability } = entry;
-    const target = targetOf(capability);
-    const launchPlan = target.kind === 'process' ? planLaunch(target, hostOf(project)) : undefined;
+    const host = hostOf(project);
+    const here = capabilityOn(entry.capability, platformOf(host.platform));
+    const capability = { ...(here ?? entry.capability), platforms: entry.capability.platforms };
+    const target = targetOf(withHostVars(capability, host));
+    const launchPlan = here && target.kind === 'process' ? planLaunch(target, host) : undefined;
+    const callees = project.built.calleesOf(capability);
     if (options.has('json')) printJson({ ...capability, launchPlan });
-    else print(describe(capability, launchPlan));
+    else
+      print(
+        describe(capability, launchPlan, capability.flow ? declaredTree(capability, callees) : []),
+      );
     return 0;
   },
 };
 
 type Row = (string | undefined)[];
 
-function describe(capability: Capability, plan: LaunchPlan | undefined): string {
+function describe(capability: Capability, plan: LaunchPlan | undefined, tree: string[]): string {
   const { id, summary, executionTarget, origin, deprecation } = capability;
   const paint = painter();
   const rows = (all: Row[]): string =>
@@ -48,6 +58,7 @@ function describe(capability: Capability, plan: LaunchPlan | undefined): string 
     manifest: origin.manifest,
     mount: origin.mount,
     toolspace: 'the mount file of its toolspace',
+    steps: 'its steps',
     sideEffects: `its side effects (${capability.sideEffects})`,
   };
   const values = [
@@ -95,10 +106,22 @@ function describe(capability: Capability, plan: LaunchPlan | undefined): string 
         executionTarget.handler &&
           `${executionTarget.handler} (${executionTarget.module ?? 'built in'})`,
       ],
+      ['command', plan && commandText(capability)],
+      ['env files', capability.envFiles?.join(', ')],
+      ...Object.entries(capability.platforms ?? {}).map(([platform, variant]) => [
+        `on ${platform}`,
+        variant === null
+          ? 'not supported'
+          : variant.flow?.steps
+            ? 'other steps'
+            : commandText({ ...capability, ...variant }),
+      ]),
+      ['private', capability.private && 'only a step or a need can call it'],
       ['manifest', origin.manifest],
       ['mounted', origin.mount && `from ${origin.source} by ${origin.mount}`],
     ]),
     section('Arguments', argumentTable(capability)),
+    section('Steps', tree.map((line) => `  ${line}\n`).join('')),
     section('Values', rows(values)),
     section('Policies', rows(policies)),
     section('Launch plan', plan ? rows(planRows(plan)) : ''),

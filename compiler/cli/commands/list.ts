@@ -1,7 +1,12 @@
 import { usageError } from '../../../runtime/base/errors';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { oneLine } from '../../../runtime/base/text';
-import { type Capability, commandPath, isReleased } from '../../../runtime/catalog/capability';
+import {
+  type Capability,
+  commandPath,
+  isOffered,
+  isReleased,
+} from '../../../runtime/catalog/capability';
 import {
   COMMON_OPTIONS,
   lastValue,
@@ -21,7 +26,7 @@ export const listCommand: Command = {
   options: {
     search: { value: 'TEXT', help: 'What you want to do, in plain words; the best match is first' },
     limit: { value: 'N', help: `Show at most this many (${SEARCH_LIMIT} with --search)` },
-    all: { help: 'Include drafts and reviewed capabilities' },
+    all: { help: 'Include drafts, reviewed and private capabilities' },
     ...FILTERS,
     ...COMMON_OPTIONS,
   },
@@ -38,8 +43,9 @@ export const listCommand: Command = {
 
     const all = readCatalog(projectOf(options).built);
     const filtered = all.filter((one) => passesFilters(one, options));
-    const offered =
-      options.has('all') || options.has('lifecycle') ? filtered : filtered.filter(isReleased);
+    const offered = options.has('all')
+      ? filtered
+      : filtered.filter((one) => (options.has('lifecycle') ? !one.private : isOffered(one)));
     const matches = query === undefined ? offered : search(offered, query);
     const shown = matches.slice(0, limit);
     if (options.has('json')) {
@@ -50,7 +56,7 @@ export const listCommand: Command = {
     const rows = shown.map((one) => [
       commandPath(one),
       one.sideEffects,
-      `${oneLine(one.summary)}${one.lifecycleState === 'active' ? '' : ` (${one.lifecycleState})`}`,
+      `${oneLine(one.summary)}${one.private ? ' (private)' : ''}${one.lifecycleState === 'active' ? '' : ` (${one.lifecycleState})`}`,
     ]);
     print(
       table(rows, '', (cell, column) =>
@@ -60,9 +66,10 @@ export const listCommand: Command = {
     if (matches.length === 0) printError(`${nothingFound(all, options)}\n`);
     if (query === undefined && shown.length < matches.length)
       printError(`${matches.length - shown.length} more past --limit\n`);
-    if (offered.length < filtered.length) {
+    const unreleased = filtered.filter((one) => !isReleased(one) && !one.private).length;
+    if (!options.has('all') && !options.has('lifecycle') && unreleased > 0) {
       const advice = query === undefined ? 'see `axf list --all`' : 'add --all to search them';
-      printError(`${filtered.length - offered.length} more not yet active: ${advice}\n`);
+      printError(`${unreleased} more not yet active: ${advice}\n`);
     }
     return 0;
   },
@@ -99,6 +106,7 @@ const LISTED_FIELDS = [
   'recommendedFor',
   'owner',
   'deprecation',
+  'private',
 ] as const;
 
 function listing(capability: Capability): object {

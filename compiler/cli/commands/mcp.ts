@@ -1,7 +1,8 @@
 import { usageError } from '../../../runtime/base/errors';
+import { CEILING_VARIABLE } from '../../../runtime/base/own-variables';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords } from '../../../runtime/base/text';
-import { CEILING_VARIABLE, lowestCeiling } from '../../../runtime/call/permissions';
+import { lowestCeiling } from '../../../runtime/call/permissions';
 import { SIDE_EFFECTS } from '../../../runtime/catalog/capability';
 import {
   COMMON_OPTIONS,

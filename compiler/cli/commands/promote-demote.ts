@@ -3,7 +3,7 @@ import { LIFECYCLE_STATES } from '../../../runtime/catalog/capability';
 import type { Move, MoveRequest } from '../../authoring/edit/plan-moves';
 import { COMMON_OPTIONS, lastValue, type Options } from '../../catalog/call-syntax/options';
 import { counted, inline } from '../../diagnostics/text';
-import { type Command, projectOf } from '../command';
+import { type Command, canPrompt, projectOf, prompts } from '../command';
 import { print, printError, printJson } from '../terminal';
 import { printBuildResult, printFindings } from './build';
 
@@ -50,6 +50,7 @@ function moveCommand(direction: MoveRequest['direction'], details: string): Comm
         operands,
         request,
         options.has('dry-run'),
+        canPrompt(options) ? (capability) => prompts().askForLevel(capability) : undefined,
       );
 
       if ('refused' in outcome) {

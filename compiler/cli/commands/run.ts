@@ -3,19 +3,22 @@ import { usageError } from '../../../runtime/base/errors';
 import type { CallContext } from '../../../runtime/call/context';
 import { createContext } from '../../../runtime/call/context';
 import { secretsIn } from '../../../runtime/call/find-secrets';
-import { invoke } from '../../../runtime/call/invoke';
 import type { InvokeOptions } from '../../../runtime/call/options';
 import { failureOf } from '../../../runtime/call/settle';
 import type { Capability } from '../../../runtime/catalog/capability';
-import type { Target } from '../../../runtime/catalog/target';
+import { isOffered, isRequired } from '../../../runtime/catalog/capability';
+import { entryOn } from '../../../runtime/catalog/platforms';
 import { targetOf } from '../../../runtime/catalog/target';
+import { invoke } from '../../../runtime/flow/invoke';
 import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
 import { type Options, wholeNumber } from '../../catalog/call-syntax/options';
 import { readArguments } from '../../catalog/call-syntax/read-arguments';
 import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
 import { findEntry } from '../../catalog/find-entry';
+import type { Project } from '../../catalog/find-project';
 import { hostOf } from '../../catalog/find-project';
-import { type Command, type Invocation, projectOf } from '../command';
+import { readCatalog } from '../../catalog/read-catalog';
+import { type Command, canPrompt, type Invocation, projectOf, prompts } from '../command';
 import { dryRun } from '../run/dry-run';
 import { reportOutcome } from '../run/results';
 import { withTypedPaths } from '../run/typed-paths';
@@ -23,11 +26,14 @@ import { printError } from '../terminal';
 
 export const runCommand: Command = {
   usage: ['run [options] <path> [arguments]'],
-  details: '--yes, --any-lifecycle and the two roots count only before the path.',
+  details:
+    '--yes, --any-lifecycle, --jobs, --keep-going and the two roots count only before the path.\nAt a terminal, axf asks for a path or a required argument that is missing.',
   options: RUN_OPTIONS,
   operands: 'path',
   run,
 };
+
+let hasRunHandler = false;
 
 // Loaded on use, since it brings in Node's readline and tty.
 function input(): typeof import('../run/input') {
@@ -35,32 +41,60 @@ function input(): typeof import('../run/input') {
 }
 
 async function run({ options, operands, words }: Invocation): Promise<number> {
-  if (operands.length === 0)
-    throw usageError('`axf run` needs the path of a capability', 'see `axf list`');
   const project = projectOf(options);
-  const { entry, rest } = findEntry(project.built, operands);
-  const { capability } = entry;
-  const target = targetOf(capability);
+  const { entry: built, rest } = findEntry(
+    project.built,
+    operands.length > 0 ? operands : [await pick(project, options)],
+  );
+  const asJson = (): boolean => options.has('json');
+  const began = process.uptime();
+  let { capability } = built;
   let outcome: Outcome;
   let context: CallContext | undefined;
   try {
+    const entry = entryOn(built, process.platform);
+    capability = entry.capability;
     const line = { before: words.slice(0, words.length - rest.length), after: rest };
     const read = readArguments(capability, line, options, () => input().readStandardInput());
     if (options.has('help')) return help(capability);
     if (rest.some((word) => word.includes('\uFFFD'))) input().refuseUndecodedWords();
+    const missing = capability.parameters
+      .map(({ name }) => name)
+      .filter((name) => isRequired(capability, name) && !Object.hasOwn(read.args, name));
+    if (
+      missing.length > 0 &&
+      canPrompt(options) &&
+      (isOffered(capability) || options.has('any-lifecycle'))
+    ) {
+      Object.assign(read.args, await prompts().askForArguments(capability, missing));
+      read.typed.push(...missing);
+    }
     context = createContext(hostOf(project), { ceilings: options.get('max-side-effects') });
     context.mask.add(secretsIn(capability.secrets, read.args));
     const args = withTypedPaths(entry, read.args, read.typed, context.host);
-    const invokeOptions = invokeOptionsOf(capability, target, options);
-    if (options.has('dry-run'))
-      return dryRun(entry, args, context, invokeOptions, options.has('json'));
+    const invokeOptions = invokeOptionsOf(capability, project, context, options);
+    if (options.has('dry-run')) return dryRun(entry, args, context, invokeOptions, asJson());
     outcome = await invoke(entry, args, context, invokeOptions);
   } catch (error) {
     if (options.has('help')) return help(capability);
     outcome = failureOf(error, capability.id, context?.mask, COMMAND_LINE_HINTS);
   }
-  const exitCode = reportOutcome(outcome, target, options.has('json'), context?.mask);
-  return target.kind === 'module' ? handler().exitAfterHandler(exitCode) : exitCode;
+  if (outcome.steps && !asJson()) steps().printSummary(outcome, (process.uptime() - began) * 1000);
+  const exitCode = reportOutcome(outcome, targetOf(capability), asJson(), context?.mask);
+  return hasRunHandler ? handler().exitAfterHandler(exitCode) : exitCode;
+}
+
+function pick({ built }: Project, options: Options): Promise<string> {
+  const mayRun = (one: Capability): boolean =>
+    options.has('any-lifecycle') ? !one.private : isOffered(one);
+  const offered = canPrompt(options) ? readCatalog(built).filter(mayRun) : [];
+  if (offered.length === 0)
+    throw usageError('`axf run` needs the path of a capability', 'see `axf list`');
+  return prompts().pickCapability(offered);
+}
+
+function steps(): typeof import('../run/steps') {
+  return require('../run/steps');
 }
 
 function handler(): typeof import('../run/handler') {
@@ -73,7 +107,13 @@ function help(capability: Capability): number {
   return printCapabilityHelp(capability);
 }
 
-function invokeOptionsOf(capability: Capability, target: Target, options: Options): InvokeOptions {
+function invokeOptionsOf(
+  capability: Capability,
+  { built }: Project,
+  { mask }: CallContext,
+  options: Options,
+): InvokeOptions {
+  const printStep = capability.flow && !options.has('json') ? steps().stepPrinter(mask) : undefined;
   const needsAnswer = capability.policies.includes('require_confirmation') && !options.has('yes');
   return {
     inheritStdio: !options.has('json'),
@@ -83,11 +123,17 @@ function invokeOptionsOf(capability: Capability, target: Target, options: Option
     timeoutMs: wholeNumber(options, 'timeout'),
     maxOutputBytes: wholeNumber(options, 'max-output-bytes'),
     ask: needsAnswer ? input().terminalAsker() : undefined,
-    handlerRunner:
-      target.kind === 'module' ? () => handler().runnerOf(options.has('json')) : undefined,
+    handlerRunner() {
+      hasRunHandler = true;
+      return handler().runnerOf(options.has('json'), capability.flow !== undefined);
+    },
     onEvent(event) {
+      printStep?.(event);
       if (event.type === 'warning') printError(`warning: ${event.message}\n`);
     },
+    jobs: wholeNumber(options, 'jobs'),
+    keepGoing: options.has('keep-going'),
+    openEntry: (id) => built.freshEntry(id),
     hints: COMMAND_LINE_HINTS,
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Capability, Shape } from '../../../runtime/catalog/capability';
-import { positionals } from '../../../runtime/plan/argv';
-import { isSwitch } from '../../catalog/call-syntax/convert';
+import { capabilityOn, platformOf } from '../../../runtime/catalog/platforms';
+import { bareWordParameters } from '../../../runtime/plan/argv';
 import { findByPath } from '../../catalog/call-syntax/find-by-path';
 import {
   isOptionWord,
@@ -11,7 +11,7 @@ import {
   optionNamed,
   splitOption,
 } from '../../catalog/call-syntax/options';
-import { flagOf, parameterNamed } from '../../catalog/call-syntax/parameter-names';
+import { flagOf, isSwitch, parameterNamed } from '../../catalog/call-syntax/parameter-names';
 import { findProject } from '../../catalog/find-project';
 import { completePath } from './paths';
 
@@ -49,7 +49,13 @@ export function candidatesFor(
   const found = findByPath(line.operands, (id) => built.entryAsBuilt(id));
   if (found)
     return grammar.takesArguments
-      ? argumentCandidates(found.entry.capability, found.rest, typed, grammar)
+      ? argumentCandidates(
+          capabilityOn(found.entry.capability, platformOf(process.platform)) ??
+            found.entry.capability,
+          found.rest,
+          typed,
+          grammar,
+        )
       : [];
   const withDrafts = !grammar.takesArguments || before.includes('--any-lifecycle');
   return completePath(join(projectRoot, built.outDir), line.operands, typed, withDrafts);
@@ -66,7 +72,9 @@ function argumentCandidates(
     ({ access, delivery }) => access === 'caller' && delivery.as !== 'rest',
   );
   const own = optionFlags(
-    Object.fromEntries(Object.entries(options).filter(([, { grants }]) => !grants)),
+    Object.fromEntries(
+      Object.entries(options).filter(([, { grants, beforePath }]) => !grants && !beforePath),
+    ),
   );
   const flags: Flags = {
     names: [
@@ -83,7 +91,7 @@ function argumentCandidates(
     },
   };
   const line = scan(before, flags, false);
-  const bare = positionals(capability).filter(({ access }) => access === 'caller');
+  const bare = bareWordParameters(capability).filter(({ access }) => access === 'caller');
   const next =
     bare[line.operands.length] ?? bare.findLast(({ shape }) => shape.types.includes('array'));
   return flagCandidates(flags, line.pending, typed) ?? (next ? choicesOf(next.shape) : flags.names);

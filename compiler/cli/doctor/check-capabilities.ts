@@ -1,9 +1,12 @@
 import type { LaunchPlan, Problem } from '../../../runtime/base/api';
 import { type Environment, type Host, locate } from '../../../runtime/base/host';
 import { type Capability, isReleased } from '../../../runtime/catalog/capability';
-import type { BuiltInTarget, ModuleTarget, ProcessTarget } from '../../../runtime/catalog/target';
+import { withInlineSteps } from '../../../runtime/catalog/flow';
+import { capabilityOn, platformOf } from '../../../runtime/catalog/platforms';
+import type { ProcessTarget, Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import { childEnvironment } from '../../../runtime/plan/environment';
+import { withHostVars } from '../../../runtime/plan/host-vars';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import {
   missingInterpreter,
@@ -43,10 +46,13 @@ export function checkCapabilities(
   const findings: Symptom[] = [];
   const checks = capabilities.map((capability) => {
     const { id, policies } = capability;
-    const target = targetOf(capability);
-    const resolved =
-      target.kind === 'process' ? resolveProcess(target) : resolveHandler(target, host);
-    const problems = [...(resolved.problems ?? [])];
+    // One that is not meant for this host has nothing to resolve.
+    const here = capabilityOn(capability, platformOf(host.platform));
+    const [resolved = {}, ...ofSteps] = (here ? withInlineSteps(here) : []).map((one): Resolved => {
+      const target = targetOf(withHostVars(one, host));
+      return target.kind === 'process' ? resolveProcess(target) : resolveHandler(target, host);
+    });
+    const problems = [resolved, ...ofSteps].flatMap((one) => one.problems ?? []);
     if (host.executionRoot === null && policies.includes('require_workspace_binding'))
       problems.push(UNBOUND);
     // Nothing depends on a draft yet.
@@ -92,8 +98,8 @@ function scriptProblem(file: string, host: Host, env: Environment): Problem | un
   return shebangProblem(file, host) ?? (isMissing ? missingInterpreter(program, file) : undefined);
 }
 
-function resolveHandler(target: ModuleTarget | BuiltInTarget, host: Host): Resolved {
-  if (target.kind === 'built-in') return {};
+function resolveHandler(target: Target, host: Host): Resolved {
+  if (target.kind !== 'module') return {};
   const targetPath = locate(host, target.file);
   const problems = host.probe(targetPath) === 'missing' ? [missingModule(targetPath)] : [];
   return { targetPath, targetSource: 'module', problems };

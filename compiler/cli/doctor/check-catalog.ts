@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { CapabilityError, toProblem } from '../../../runtime/base/errors';
 import type { BuiltProject } from '../../../runtime/catalog/built-project';
-import { type Capability, isReleased } from '../../../runtime/catalog/capability';
+import { type Capability, isOffered } from '../../../runtime/catalog/capability';
 import { openEntry, unusableCatalog } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
@@ -97,6 +97,6 @@ function wrapsAll(wrappers: string, capabilities: Capability[]): boolean {
   const strings = new Set(wrappers.split('"'));
   return (
     wrappers.includes('\nexport ') &&
-    capabilities.filter(isReleased).every(({ id }) => strings.has(id))
+    capabilities.filter(isOffered).every(({ id }) => strings.has(id))
   );
 }

@@ -1,6 +1,7 @@
 import type { CapabilityError } from '../../../runtime/base/errors';
 import type { Host } from '../../../runtime/base/host';
-import { CEILING_VARIABLE, lowestCeiling } from '../../../runtime/call/permissions';
+import { CEILING_VARIABLE } from '../../../runtime/base/own-variables';
+import { lowestCeiling } from '../../../runtime/call/permissions';
 import { variable } from '../../../runtime/plan/environment';
 import type { Project } from '../../catalog/find-project';
 import { type CapabilityCheck, checkCapabilities } from './check-capabilities';

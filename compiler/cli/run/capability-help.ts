@@ -4,7 +4,7 @@ import {
   deprecationNotice,
   isReleased,
 } from '../../../runtime/catalog/capability';
-import { isSwitch } from '../../catalog/call-syntax/convert';
+import { isSwitch } from '../../catalog/call-syntax/parameter-names';
 import { describeArguments, usageLine } from '../../catalog/describe/arguments';
 import { painter, print, table } from '../terminal';
 

@@ -2,11 +2,13 @@ import type { CallPlan, JsonObject } from '../../../runtime/base/api';
 import { printable } from '../../../runtime/base/text';
 import type { CallContext } from '../../../runtime/call/context';
 import type { InvokeOptions } from '../../../runtime/call/options';
-import { prepareCall } from '../../../runtime/call/prepare';
+import type { Outline, PreparedCall } from '../../../runtime/call/prepare';
 import { failureOf } from '../../../runtime/call/settle';
 import { shownPlan } from '../../../runtime/call/show-plan';
 import type { Entry } from '../../../runtime/catalog/capability';
+import { commandPath } from '../../../runtime/catalog/capability';
 import { describeHandler } from '../../../runtime/catalog/target';
+import { rehearse } from '../../../runtime/flow/invoke';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { print, printError, printFailure, printJson } from '../terminal';
 import { exitCodeOf } from './results';
@@ -19,39 +21,65 @@ export function dryRun(
   options: InvokeOptions,
   asJson: boolean,
 ): number {
-  const { id } = entry.capability;
   try {
-    const call = prepareCall(entry, args, context, options);
-    const plan = shownPlan(call);
-    const { argv = [], env, stdin, ...launchPlan }: Partial<CallPlan> = plan ?? {};
-    const handlerArgs = plan ? undefined : context.mask.value(call.args);
-    if (asJson) {
-      printJson({
-        ok: true,
-        id,
-        launchPlan: plan && launchPlan,
-        argv,
-        env,
-        stdin,
-        args: handlerArgs,
-      });
-    } else if (call.work.kind !== 'process') {
-      print(printable(`${describeHandler(call.work)}\n  with ${JSON.stringify(handlerArgs)}\n`));
-    } else {
-      const { command, cwd, problems = [] } = call.work.launch.plan;
-      const lines = [
-        shellLine([command, ...argv]),
-        `  in ${cwd}`,
-        ...Object.entries(env ?? {}).map(([name, value]) => `  with ${name}=${shellLine([value])}`),
-        ...(stdin === undefined ? [] : [`  with the standard input ${JSON.stringify(stdin)}`]),
-      ];
-      print(printable(`${lines.join('\n')}\n`));
-      for (const { message } of problems) printError(`warning: ${printable(message)}\n`);
-    }
+    const call = rehearse(entry, args, context, options);
+    if (asJson) printJson({ ok: true, ...planAsJson(call) });
+    else if (call.outline) printTree(call);
+    else printCommand(call);
     return 0;
   } catch (error) {
-    const failure = failureOf(error, id, context.mask, options.hints);
+    const failure = failureOf(error, entry.capability.id, context.mask, options.hints);
     printFailure(failure, asJson);
     return exitCodeOf(failure);
   }
+}
+
+function planAsJson(call: PreparedCall): object {
+  const plan = shownPlan(call);
+  const { argv = [], env, stdin, ...launchPlan }: Partial<CallPlan> = plan ?? {};
+  const args = plan ? undefined : call.context.mask.value(call.args);
+  const stepAsJson = (step: Outline): object =>
+    'call' in step
+      ? { ...planAsJson(step.call), as: step.as, allowFailure: step.allowFailure }
+      : { [step.group]: step.steps.map(stepAsJson), allowFailure: step.allowFailure };
+  const outline = Object.entries(call.outline ?? {}).map(([key, steps]) => [
+    key,
+    steps.map(stepAsJson),
+  ]);
+  return {
+    id: call.entry.capability.id,
+    launchPlan: plan && launchPlan,
+    argv,
+    env,
+    stdin,
+    args,
+    ...Object.fromEntries(outline),
+  };
+}
+
+function printTree(call: PreparedCall): void {
+  const { describeCall } =
+    require('../../catalog/describe/call') as typeof import('../../catalog/describe/call');
+  print(`${commandPath(call.entry.capability)}\n${describeCall(call)}\n`);
+}
+
+function printCommand(call: PreparedCall): void {
+  const { work, context } = call;
+  const plan = shownPlan(call);
+  if (work.kind === 'module' || work.kind === 'built-in')
+    print(
+      printable(
+        `${describeHandler(work)}\n  with ${JSON.stringify(context.mask.value(call.args))}\n`,
+      ),
+    );
+  if (!plan) return;
+  const { command, argv, cwd, env = {}, stdin, problems = [] } = plan;
+  const lines = [
+    shellLine([command, ...argv]),
+    `  in ${cwd}`,
+    ...Object.entries(env).map(([name, value]) => `  with ${name}=${shellLine([value])}`),
+    ...(stdin === undefined ? [] : [`  with the standard input ${JSON.stringify(stdin)}`]),
+  ];
+  print(printable(`${lines.join('\n')}\n`));
+  for (const { message } of problems) printError(`warning: ${printable(message)}\n`);
 }

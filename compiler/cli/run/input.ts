@@ -37,7 +37,7 @@ export function terminalAsker(): InvokeOptions['ask'] {
       const lines = createInterface({ input: process.stdin, terminal: false });
       const { id, summary, sideEffects } = call.entry.capability;
       process.stderr.write(
-        `${id}: ${oneLine(summary)}\n  ${describeCall(call)}\nSide effects: ${sideEffects}. Run it? [y/N] `,
+        `${id}: ${oneLine(summary)}\n  ${describeCall(call).replaceAll('\n', '\n  ')}\nSide effects: ${sideEffects}. Run it? [y/N] `,
       );
       const onEndOfInput = (): void => {
         // Ctrl-D leaves the cursor on the question's line.

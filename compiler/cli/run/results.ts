@@ -28,7 +28,7 @@ export function reportOutcome(
   mask = new Mask(),
 ): number {
   if (!outcome.ok) {
-    if (!asJson && kind === 'module') {
+    if (!asJson && kind === 'module' && !outcome.steps) {
       // The output of the command whose failure the handler passed on.
       print(outcome.stdout);
       printError(outcome.stderr);
@@ -37,8 +37,7 @@ export function reportOutcome(
     return exitCodeOf(outcome);
   }
   if (asJson) printJson({ ...outcome, data: asJsonData(outcome.data) });
-  else if (typeof outcome.data === 'string') print(`${mask.text(outcome.data)}\n`);
-  else if (kind !== 'process' && outcome.data !== null) printJson(mask.value(outcome.data));
+  else if (kind === 'module' || kind === 'built-in') print(dataText(outcome.data, mask));
   return 0;
 }
 
@@ -47,4 +46,10 @@ function isChildsOwnFailure({ error, exitCode, signal }: Failure): boolean {
     error.code === 'command_failed' &&
     (Boolean(exitCode) || signal === 'SIGINT' || signal === 'SIGPIPE')
   );
+}
+
+/** A handler's `data` as `axf run` prints it. */
+export function dataText(data: unknown, mask: Mask): string {
+  if (data === null || data === undefined) return '';
+  return `${typeof data === 'string' ? mask.text(data) : JSON.stringify(mask.value(data), null, 2)}\n`;
 }

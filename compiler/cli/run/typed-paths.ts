@@ -9,6 +9,7 @@ import { type Host, isWithin } from '../../../runtime/base/host';
 import { mapPaths } from '../../../runtime/call/path-arguments';
 import type { Entry } from '../../../runtime/catalog/capability';
 import { targetOf } from '../../../runtime/catalog/target';
+import { withHostVars } from '../../../runtime/plan/host-vars';
 import { workingFolder } from '../../../runtime/plan/working-folder';
 
 /** The `./` and `../` parts that a path starts with. */
@@ -32,7 +33,7 @@ export function withTypedPaths(
   const [root, here, commandFolder] = [
     executionRoot,
     cwd,
-    workingFolder(targetOf(capability), host),
+    workingFolder(targetOf(withHostVars(capability, host)), host),
   ].map(realPath) as [string, string, string];
   if (here === root || here === commandFolder || !isWithin(root, here)) return args;
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
+import { restArgument } from '../../../runtime/catalog/capability';
 import type { JsonPath } from '../../diagnostics/place';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
@@ -64,6 +65,9 @@ function compareSuppliedValues({ before, after, note }: Pair): void {
   const sent = { ...after.defaults, ...after.fixed };
   const isOffered = (name: string, { argsSchema } = after): boolean =>
     Object.hasOwn(propertiesOf(argsSchema), name);
+  // For these, no words and no default are the same.
+  const isRest = (name: string): boolean =>
+    restArgument(after) === name && after.adapterType === 'cli';
   for (const [name, value] of Object.entries(before.fixed)) {
     const now = own(after.fixed, name);
     if (now === undefined)
@@ -78,7 +82,8 @@ function compareSuppliedValues({ before, after, note }: Pair): void {
   for (const [name, value] of Object.entries(before.defaults)) {
     const wentWithArgument =
       isOffered(name, before) && !isOffered(name) && own(sent, name) === undefined;
-    if (!wentWithArgument && differs(value, own(sent, name)))
+    const now = isRest(name) ? (own(sent, name) ?? []) : own(sent, name);
+    if (!wentWithArgument && differs(value, now))
       note(
         'default-changed',
         defaultPlace(name, after),

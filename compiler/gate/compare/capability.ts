@@ -1,7 +1,15 @@
-import { type Capability, sideEffectsAbove } from '../../../runtime/catalog/capability';
+import type { JsonObject } from '../../../runtime/base/api';
+import { isObject } from '../../../runtime/base/json-value';
+import {
+  type Capability,
+  restArgument,
+  sideEffectsAbove,
+} from '../../../runtime/catalog/capability';
 import { fromTo } from '../../diagnostics/values';
+import { omit, propertiesOf } from '../../json-schema/walk';
 import { compareArguments } from './arguments';
-import { compareEmptyValues, compareLaunch } from './launch';
+import { compareWhatRuns } from './flows';
+import { compareEmptyValues } from './launch';
 import { compareOutput } from './output';
 import { differs, missingFrom, type Pair } from './pair';
 
@@ -29,9 +37,13 @@ const COMPARERS: Record<
   secrets: compareArguments,
   defaults: compareArguments,
   fixed: compareArguments,
-  executionTarget: compareLaunch,
-  parameters: compareLaunch,
-  timeoutMs: compareLaunch,
+  executionTarget: compareWhatRuns,
+  parameters: compareWhatRuns,
+  timeoutMs: compareWhatRuns,
+  flow: compareWhatRuns,
+  platforms: compareWhatRuns,
+  envFiles: compareWhatRuns,
+  private: comparePrivacy,
   outputModes: compareOutput,
   outputSchema: compareOutput,
   successExitCodes: compareOutput,
@@ -52,6 +64,7 @@ export function changedFields({ before, after }: Pair): (keyof Capability)[] {
 
 /** Every change to a capability that callers could rely on. */
 export function compareCapability(pair: Pair): void {
+  const { before, after } = pair;
   const fields = changedFields(pair);
   const noted = new Map<Comparer, number>();
   for (const field of fields) {
@@ -67,7 +80,14 @@ export function compareCapability(pair: Pair): void {
   }
   compareEmptyValues(pair);
   for (const field of fields) {
-    if (field.endsWith('Schema') && noted.get(COMPARERS[field] as Comparer) === 0)
+    const isReworded =
+      field.endsWith('Schema') &&
+      differs(
+        ...([before, after].map((one) =>
+          withoutRedundancy(field === 'argsSchema' ? withoutRest(one) : one[field]),
+        ) as [unknown, unknown]),
+      );
+    if (isReworded && noted.get(COMPARERS[field] as Comparer) === 0)
       pair.note(
         'details-changed',
         [field],
@@ -92,6 +112,34 @@ function compareSafeguards({ before, after, note }: Pair): void {
     note('policy-added', ['policies'], `the policy \`${policy}\` is new`);
   for (const policy of missingFrom(after.policies, before.policies))
     note('policy-removed', ['policies'], `the policy \`${policy}\` is gone`);
+}
+
+/** `"type": "string"` says nothing beside a list of strings, and `args` always writes it. */
+function withoutRedundancy(schema: unknown): unknown {
+  const isImplied = (one: JsonObject): boolean => one.type === 'string' && Array.isArray(one.enum);
+  return JSON.parse(JSON.stringify(schema ?? null), (_key, value) =>
+    isObject(value) && isImplied(value) ? omit(value, ['type']) : value,
+  );
+}
+
+/** `{...}` words that argument's schema by itself, so its wording is no change by the author. */
+function withoutRest(capability: Capability): JsonObject {
+  const { argsSchema } = capability;
+  const others = Object.entries(propertiesOf(argsSchema)).filter(
+    ([name]) => name !== restArgument(capability),
+  );
+  return { ...argsSchema, properties: Object.fromEntries(others) };
+}
+
+function comparePrivacy({ after, note }: Pair): void {
+  if (after.private)
+    note('capability-removed', ['private'], 'it is now private, so its callers have lost it');
+  else
+    note(
+      'capability-released',
+      [],
+      `it is no longer private, and has side effects \`${after.sideEffects}\``,
+    );
 }
 
 function compareOwner({ before, after, note }: Pair): void {

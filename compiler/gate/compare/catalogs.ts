@@ -1,6 +1,11 @@
 import { own } from '../../../runtime/base/json-value';
 import { camelCase, joinWords, quoted } from '../../../runtime/base/text';
-import { type Capability, commandPath, isReleased } from '../../../runtime/catalog/capability';
+import {
+  type Capability,
+  commandPath,
+  isOffered,
+  isReleased,
+} from '../../../runtime/catalog/capability';
 import type { Resolution } from '../../build/resolve/catalog';
 import type { Member } from '../../build/resolve/mounts';
 import { type JsonPath, type Place, wholeFile } from '../../diagnostics/place';
@@ -33,10 +38,10 @@ export function compareCatalogs(base: Base, head: Resolution): Finding[] {
     const { id, path, lifecycleState, origin } = before;
     const after = own(head.catalog.capabilities, id);
     const holder = path === null ? undefined : holders.get(camelCase(path));
-    if (isReleased(before) && holder !== undefined && holder !== id) {
+    if (isOffered(before) && holder !== undefined && holder !== id) {
       const message = `\`${commandPath(before)}\` meant \`${id}\`, and now means \`${holder}\``;
       findings.push(finding('path-reassigned', id, placeIn(head, holder, []), message));
-    } else if (isReleased(before) && path !== null && after?.path === null) {
+    } else if (isOffered(before) && path !== null && after?.path === null) {
       const rivals = joinWords((after.rivals ?? []).map(quoted), 'and');
       noteFor(id)(
         'path-lost',
@@ -45,16 +50,27 @@ export function compareCatalogs(base: Base, head: Resolution): Finding[] {
       );
     }
     if (after) {
-      comparePair(before, after, noteFor(id));
+      // The build has proved every call to a private capability, so only what it does can matter.
+      const isInternal = before.private && after.private;
+      const note = noteFor(id);
+      comparePair(before, after, (rule, ...rest) =>
+        note(
+          isInternal && /^(argument|output|position)-/.test(rule) ? 'details-changed' : rule,
+          ...rest,
+        ),
+      );
     } else {
-      const rule = lifecycleState === 'active' ? 'capability-removed' : 'capability-retired';
+      const rule =
+        lifecycleState === 'active' && !before.private
+          ? 'capability-removed'
+          : 'capability-retired';
       const message = `\`${id}\` was ${lifecycleState}, and is gone`;
       findings.push(finding(rule, id, wholeFile(origin.mount ?? origin.manifest), message));
     }
   }
   for (const after of current) {
     if (Object.hasOwn(base.catalog.capabilities, after.id) || !isSound(after)) continue;
-    const rule = isReleased(after) ? 'arrives-active' : 'capability-added';
+    const rule = isOffered(after) ? 'arrives-active' : 'capability-added';
     noteFor(after.id)(
       rule,
       [],

@@ -4,16 +4,18 @@ import { own } from '../../../runtime/base/json-value';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog/capability';
 import { restArgument } from '../../../runtime/catalog/capability';
-import { positionals } from '../../../runtime/plan/argv';
+import { bareWordParameters } from '../../../runtime/plan/argv';
 import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
+import { wordsAfterProgram } from '../../catalog/describe/command-text';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
-import { describeChange, differs, type Pair } from './pair';
+import { describeChange, differs, missingFrom, type Pair } from './pair';
 
-const TARGET_RULES: Record<Exclude<keyof ExecutionTarget, 'env'>, RuleId> = {
+const TARGET_RULES: Record<Exclude<keyof ExecutionTarget, 'env' | 'args'>, RuleId> = {
   command: 'target-changed',
   target: 'target-changed',
-  args: 'target-changed',
+  isScript: 'target-changed',
+  usesHostVars: 'target-changed',
   handler: 'target-changed',
   module: 'target-changed',
   launcher: 'launcher-changed',
@@ -28,6 +30,13 @@ export function compareLaunch(pair: Pair): void {
     if (differs(from[key], to[key]))
       note(rule, ['executionTarget', key], `\`${key}\` changed ${fromTo(from[key], to[key])}`);
   }
+  const isSameLine = compareWords(pair);
+  if (differs(before.envFiles, after.envFiles))
+    note(
+      'env-changed',
+      ['envFile'],
+      `the env files changed ${fromTo(before.envFiles, after.envFiles)}`,
+    );
   // The values stay out of the message, which may be posted where the manifests are not.
   for (const name of Object.keys({ ...from.env, ...to.env })) {
     const [was, is] = [own(from.env, name), own(to.env, name)];
@@ -46,20 +55,75 @@ export function compareLaunch(pair: Pair): void {
       `\`timeoutMs\` changed ${fromTo(before.timeoutMs, after.timeoutMs)}`,
     );
   }
-  compareDeliveries(pair);
+  compareDeliveries(pair, isSameLine);
   comparePositions(pair);
 }
 
+/** By the words that are sent, so that the short and the long form of one command are the same. */
+function compareWords({ before, after, note }: Pair): boolean {
+  const [from = [], to = []] = [before.executionTarget.args, after.executionTarget.args];
+  const names = ({ parameters }: Capability): string[] => parameters.map(({ name }) => name);
+  // An argument that comes or goes has a finding of its own.
+  const oneSided = [
+    ...missingFrom(names(before), names(after)),
+    ...missingFrom(names(after), names(before)),
+  ];
+  const [was, is] = [before, after].map((one) => sentLine(one, oneSided));
+  if (was === is || !differs(from, to)) return was === is;
+  const isPlain = [...from, ...to].every((word) => typeof word === 'string' || 'arg' in word);
+  note(
+    'target-changed',
+    ['executionTarget', 'args'],
+    `\`args\` changed ${isPlain ? fromTo(before.executionTarget.args, after.executionTarget.args) : fromTo(was, is)}`,
+  );
+  return false;
+}
+
+/** A `--` with nothing after it means nothing, so it may stand inside the last group or before it. */
+function sentLine(capability: Capability, ignored: string[]): string {
+  return wordsAfterProgram(capability, ignored)
+    .join(' ')
+    .replace(/(?<=^| )-- \[(\{[\w-]+\}!)\]$/, '[-- $1]');
+}
+
+function isWord({ as }: Delivery): boolean {
+  return as === 'flag' || as === 'position' || as === 'placed';
+}
+
 function describe({ as, ...details }: Delivery): string {
+  if (as === 'placed') return 'words of its `run` line';
   return Object.keys(details).length > 0 ? `${as} ${shown(details)}` : as;
 }
 
-function compareDeliveries({ before, after, note }: Pair): void {
+function compareDeliveries({ before, after, note }: Pair, isSameLine: boolean): void {
+  for (const { name, defaultFrom } of after.parameters) {
+    const was = before.parameters.find((one) => one.name === name)?.defaultFrom;
+    if (was !== defaultFrom)
+      note(
+        'env-changed',
+        ['args'],
+        `the variable that gives \`${name}\` changed ${fromTo(was, defaultFrom)}`,
+      );
+  }
+  // A flow sends nothing itself.
+  if (after.adapterType === 'flow') return;
   const earlier = new Map(before.parameters.map(({ name, delivery }) => [name, delivery]));
   for (const { name, delivery, access } of after.parameters) {
     const was = earlier.get(name);
-    const isUnguarded = delivery.as === 'rest' || delivery.as === 'env' || 'allowDash' in delivery;
-    if (was && differs(was, delivery))
+    const isUnguarded =
+      delivery.as === 'rest' ||
+      delivery.as === 'env' ||
+      'allowDash' in delivery ||
+      wordsAfterProgram(after).some(
+        (word) => word.includes(`{${name}}!`) && delivery.as === 'placed',
+      );
+    const isRespelled =
+      was &&
+      isSameLine &&
+      isWord(was) &&
+      isWord(delivery) &&
+      [was.as, delivery.as].includes('placed');
+    if (was && !isRespelled && differs(was, delivery))
       note(
         'arg-map-changed',
         ['argMap', name],
@@ -76,7 +140,7 @@ function compareDeliveries({ before, after, note }: Pair): void {
     of.parameters
       .map(({ name }) => name)
       .filter((name) => among.parameters.some((other) => other.name === name));
-  if (differs(order(before, after), order(after, before)))
+  if (!isSameLine && differs(order(before, after), order(after, before)))
     note(
       'details-changed',
       ['argsSchema'],
@@ -108,7 +172,7 @@ function comparePositions({ before, after, note }: Pair): void {
 }
 
 function bareWords(capability: Capability): string[] {
-  return positionals(capability)
+  return bareWordParameters(capability)
     .filter(({ access }) => access === 'caller')
     .map(({ name }) => name);
 }

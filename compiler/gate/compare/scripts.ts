@@ -3,8 +3,17 @@ import { readFileSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { probe, projectFile } from '../../../runtime/base/disk';
 import { own } from '../../../runtime/base/json-value';
-import { type Capability, type Catalog, isReleased } from '../../../runtime/catalog/capability';
+import {
+  type Capability,
+  type Catalog,
+  isReleased,
+  PLATFORMS,
+} from '../../../runtime/catalog/capability';
+import { withInlineSteps } from '../../../runtime/catalog/flow';
+import { capabilityOn } from '../../../runtime/catalog/platforms';
+import type { Target } from '../../../runtime/catalog/target';
 import { nameInProject, targetOf } from '../../../runtime/catalog/target';
+import { withHostVars } from '../../../runtime/plan/host-vars';
 import type { Resolution } from '../../build/resolve/catalog';
 import type { RuleId } from '../../diagnostics/rules';
 import type { Commit } from '../base/commit';
@@ -101,8 +110,23 @@ function contentReader(read: (name: string) => Buffer | undefined): ReadContent 
 
 /** The files that a target runs, by the word that names each in the manifest. */
 function scriptsOf(capability: Capability): Map<string, string> {
-  const target = targetOf(capability);
-  if (target.kind === 'built-in') return new Map();
+  const variants = [undefined, ...PLATFORMS].flatMap(
+    (platform) => capabilityOn(capability, platform) ?? [],
+  );
+  return new Map(
+    [...new Set(variants)]
+      .flatMap(withInlineSteps)
+      .flatMap((one) => [...scriptsOfTarget(targetOf(withRootHere(one)))]),
+  );
+}
+
+/** Names count from the project root, which is what `{root}` is in a checkout. */
+function withRootHere(capability: Capability): Capability {
+  return withHostVars(capability, { executionRoot: '.', cwd: '.', platform: 'linux' });
+}
+
+function scriptsOfTarget(target: Target): Map<string, string> {
+  if (target.kind === 'built-in' || target.kind === 'flow') return new Map();
   if (target.kind === 'module') return new Map([[target.module, target.file]]);
   const { command, launcherArgs, file, args, cwd } = target;
   const words = [

@@ -252,3 +252,17 @@ test('line ends and long lines are refused through a shim, and pass to a program
   }
   assert.equal(await send('x'.repeat(7000), shim), 'sent');
 });
+
+test('a script runs in Git’s bash, even when WSL’s is first on PATH', async () => {
+  const project = await built(
+    manifests(manifest('workspace.s', { executionTarget: undefined, script: 'ls | wc' })),
+  );
+  const { capability } = findEntry(new BuiltProject(project.root), ['s']).entry;
+  const bash = 'C:\\Git\\bin\\bash.exe';
+  const host = windows(having('C:\\a\\bash.exe', 'C:\\Git\\cmd\\git.exe', bash), {
+    Path: 'C:\\a;C:\\Git\\cmd',
+  });
+  assert.equal(planLaunch(targetOf(capability), host).resolvedCommand, bash);
+  const without = windows(having('C:\\a\\bash.exe'));
+  assert.match(planLaunch(targetOf(capability), without).problems[0].message, /Git/);
+});

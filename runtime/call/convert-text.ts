@@ -1,15 +1,10 @@
-import type { Json } from '../../../runtime/base/api';
-import { CapabilityError } from '../../../runtime/base/errors';
-import { significantDigits, withoutStrings } from '../../../runtime/base/json-value';
-import type { JsonType, Shape } from '../../../runtime/catalog/capability';
+import type { Json } from '../base/api';
+import { CapabilityError } from '../base/errors';
+import { significantDigits, withoutStrings } from '../base/json-value';
+import type { JsonType, Shape } from '../catalog/capability';
 
 const TEXT: Shape = { types: [], freeText: true };
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$/;
-
-/** A flag that needs no value. */
-export function isSwitch({ types }: Shape): boolean {
-  return types.includes('boolean') && types.every((type) => type === 'boolean' || type === 'null');
-}
 
 /**
  * The value that the words given for one argument stand for. Text that the schema gives no other
