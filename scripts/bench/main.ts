@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBuild, benchComparison, benchWatch } from './build';
 import { benchListing, benchPassThrough, benchPeers, benchRun } from './cli';
+import { benchFlows } from './flows';
 import { benchMcp } from './mcp';
 import { ENVIRONMENT } from './measure';
 import { useRealSchemas } from './projects';
@@ -12,6 +13,7 @@ import { benchTypeCheck, benchWrappers } from './wrappers';
 const SECTIONS: Record<string, () => Promise<void>> = {
   run: benchRun,
   peers: benchPeers,
+  flows: benchFlows,
   wrappers: benchWrappers,
   mcp: benchMcp,
   list: benchListing,
