@@ -5,8 +5,11 @@ import { unusableCatalog } from '../../runtime/catalog/entry';
 import { entryFile } from '../../runtime/catalog/layout';
 import type { Found } from './call-syntax/find-by-path';
 import { findByPath, longestPathIn } from './call-syntax/find-by-path';
-import { unknownCapability } from './call-syntax/unknown-path';
-import { readCatalog } from './read-catalog';
+
+// Loaded on use: a path that names a capability needs only that one's entry.
+function readCatalog(project: BuiltProject): Capability[] {
+  return (require('./read-catalog') as typeof import('./read-catalog')).readCatalog(project);
+}
 
 /** The capability that the leading words name, provided that its sources still describe it. */
 export function findEntry(project: BuiltProject, words: readonly string[]): Found<Entry> {
@@ -21,6 +24,8 @@ export function findEntry(project: BuiltProject, words: readonly string[]): Foun
     return found;
   }
   const all = readCatalog(project);
+  const { unknownCapability } =
+    require('./call-syntax/unknown-path') as typeof import('./call-syntax/unknown-path');
   throw lostEntry(words, all, project.outDir) ?? unknownCapability(words, all);
 }
 

@@ -6,6 +6,9 @@ import { calleeFacts } from './flow';
 import { packFolder, WORKSPACE_FILE } from './layout';
 import { type SourceFiles, staleSource } from './sources/source-files';
 
+/** The parsed files that a capability last agreed with. A file is parsed anew when it changes. */
+const agreedWith = new WeakMap<Capability, object[]>();
+
 /** Refuses with `stale_catalog` unless a build would now give this capability as it is. */
 export function checkFresh(capability: Capability, sources: SourceFiles): void {
   const { manifest, fingerprints } = capability.origin;
@@ -17,9 +20,14 @@ export function checkFresh(capability: Capability, sources: SourceFiles): void {
   const mountFiles = Object.keys(fingerprints).filter(
     (name) => name !== manifest && name !== WORKSPACE_FILE,
   );
-  const now = fingerprintsFor(capability, mountFiles, sources.settings(), read);
-  for (const name of [manifest, ...mountFiles, WORKSPACE_FILE])
-    if (now[name] !== fingerprints[name]) throw staleSource(name, 'has changed');
+  const settings = sources.settings();
+  const values = [settings, read(manifest), ...mountFiles.map(read)];
+  if (!agreedWith.get(capability)?.every((value, index) => value === values[index])) {
+    const now = fingerprintsFor(capability, mountFiles, settings, read);
+    for (const name of [manifest, ...mountFiles, WORKSPACE_FILE])
+      if (now[name] !== fingerprints[name]) throw staleSource(name, 'has changed');
+    agreedWith.set(capability, values);
+  }
   checkStillIncluded(capability, mountFiles, sources);
   checkForNewMount(capability, mountFiles, sources);
 }

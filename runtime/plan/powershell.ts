@@ -4,14 +4,13 @@ const WAY_OUT = 'send the value through `stdin` or `env`';
 const FILE_OPTION = /^(--?|\/)f(i(le?)?)?$/i;
 const COMMAND_OPTION = /^(--?|\/)c(o(m(m(a(nd?)?)?)?)?)?$/i;
 /** A word that means itself in PowerShell's language. */
-const PLAIN_WORD = /^[\p{L}\p{N}_./\\:=+-]+$/u;
 
 /** Refuses what PowerShell would change, or run, on the way to the script. */
 export function checkFileWords(words: Word[], command = 'pwsh'): void {
   const isCode = readsWordsAsCode(words, command);
   for (const { text, argument } of words) {
     if (argument === undefined) continue;
-    if (isCode && !PLAIN_WORD.test(text)) {
+    if (isCode && !isPlainWord(text)) {
       const reason = 'would become part of the code that PowerShell runs under -Command';
       throw unsafeArgument(argument, reason, `run a script with -File, or ${WAY_OUT}`);
     }
@@ -33,4 +32,9 @@ export function checkFileWords(words: Word[], command = 'pwsh'): void {
 function readsWordsAsCode(words: Word[], command: string): boolean {
   const mode = words.find(({ text }) => FILE_OPTION.test(text) || COMMAND_OPTION.test(text));
   return mode ? COMMAND_OPTION.test(mode.text) : /(^|[\\/])powershell(\.exe)?$/i.test(command);
+}
+
+// Not a constant: building these Unicode classes would slow every start.
+function isPlainWord(text: string): boolean {
+  return /^[\p{L}\p{N}_./\\:=+-]+$/u.test(text);
 }

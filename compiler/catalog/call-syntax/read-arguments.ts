@@ -13,7 +13,6 @@ import {
   takeOption,
 } from './options';
 import { isSwitch, parameterNamed } from './parameter-names';
-import { misplacedGrant, unexpectedWord, unknownFlag } from './run-line-errors';
 import { RUN_OPTIONS } from './run-options';
 
 /** The words of `axf run`, split at the end of the path. */
@@ -80,11 +79,16 @@ export function readArguments(
         'invalid_args',
         `\`${name}\` is given both by itself and in --args`,
       );
-    if (name === '__proto__') throw unknownFlag(capability, `--${name}`);
+    if (name === '__proto__') throw errors().unknownFlag(capability, `--${name}`);
     args[name] = name === rest?.name ? words : convertWords(name, words, shape);
   }
   if (misplaced.length > 0)
-    throw misplacedGrant(capability, args, [...misplaced, ...line.before, ...kept, ...queue]);
+    throw errors().misplacedGrant(capability, args, [
+      ...misplaced,
+      ...line.before,
+      ...kept,
+      ...queue,
+    ]);
   return { args, typed: [...given.keys()] };
 }
 
@@ -124,7 +128,7 @@ function readFlag(
 
   const parameter =
     declared ?? (typed && takesUndeclared ? { name: typed, shape: takesUndeclared } : undefined);
-  if (!parameter) throw unknownFlag(capability, flag);
+  if (!parameter) throw errors().unknownFlag(capability, flag);
   const value = inline ?? (isSwitch(parameter.shape) ? 'true' : queue.shift());
   if (value === undefined) throw new CapabilityError('invalid_args', `\`${flag}\` needs a value`);
   add(given, parameter, value);
@@ -158,5 +162,10 @@ function assignBareWords(
     const count = parameter.shape.types.includes('array') ? Math.max(1, bare.length - reserved) : 1;
     for (const word of bare.splice(0, count)) add(given, parameter, word);
   }
-  if (bare.length > 0) throw unexpectedWord(capability, bare[0] as string);
+  if (bare.length > 0) throw errors().unexpectedWord(capability, bare[0] as string);
+}
+
+// Loaded on use: most lines are right.
+function errors(): typeof import('./run-line-errors') {
+  return require('./run-line-errors');
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { usageError } from '../../../runtime/base/errors';
 import { own } from '../../../runtime/base/json-value';
 import { printable } from '../../../runtime/base/text';
@@ -34,7 +35,8 @@ export const completionsCommand: Command = {
       .filter(fits)
       .flatMap((candidate) => reply(candidate) ?? []);
     if (replies.length === 0) return 1;
-    print(`${replies.join('\n')}\n`);
+    // Setting up `process.stdout` would take longer than finding the replies.
+    writeFileSync(1, `${replies.join('\n')}\n`);
     return 0;
   },
 };

@@ -17,9 +17,7 @@ import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
 import { findEntry } from '../../catalog/find-entry';
 import type { Project } from '../../catalog/find-project';
 import { hostOf } from '../../catalog/find-project';
-import { readCatalog } from '../../catalog/read-catalog';
 import { type Command, canPrompt, type Invocation, projectOf, prompts } from '../command';
-import { dryRun } from '../run/dry-run';
 import { reportOutcome } from '../run/results';
 import { withTypedPaths } from '../run/typed-paths';
 import { printError } from '../terminal';
@@ -73,7 +71,10 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
     context.mask.add(secretsIn(capability.secrets, read.args));
     const args = withTypedPaths(entry, read.args, read.typed, context.host);
     const invokeOptions = invokeOptionsOf(capability, project, context, options);
-    if (options.has('dry-run')) return dryRun(entry, args, context, invokeOptions, asJson());
+    if (options.has('dry-run')) {
+      const { dryRun } = require('../run/dry-run') as typeof import('../run/dry-run');
+      return dryRun(entry, args, context, invokeOptions, asJson());
+    }
     outcome = await invoke(entry, args, context, invokeOptions);
   } catch (error) {
     if (options.has('help')) return help(capability);
@@ -87,6 +88,8 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
 function pick({ built }: Project, options: Options): Promise<string> {
   const mayRun = (one: Capability): boolean =>
     options.has('any-lifecycle') ? !one.private : isOffered(one);
+  const { readCatalog } =
+    require('../../catalog/read-catalog') as typeof import('../../catalog/read-catalog');
   const offered = canPrompt(options) ? readCatalog(built).filter(mayRun) : [];
   if (offered.length === 0)
     throw usageError('`axf run` needs the path of a capability', 'see `axf list`');

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { CapabilityError, toProblem } from '../../../runtime/base/errors';
+import { fingerprint } from '../../../runtime/base/fingerprint';
 import type { BuiltProject } from '../../../runtime/catalog/built-project';
-import { type Capability, isOffered } from '../../../runtime/catalog/capability';
+import { type Capability, FORMAT_VERSION, isOffered } from '../../../runtime/catalog/capability';
 import { openEntry, unusableCatalog } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
@@ -26,6 +27,10 @@ export interface CatalogCheck {
   capabilities: Capability[];
   findings: Symptom[];
 }
+
+const SEAL = new RegExp(
+  `^\\{"generatedBy":"axf","formatVersion":${FORMAT_VERSION},"checksum":"(\\w+)","content":`,
+);
 
 export function checkCatalog(project: BuiltProject): CatalogCheck {
   const findings: Symptom[] = [];
@@ -73,6 +78,7 @@ function readOutput(folder: OutputFolder, file: string): string {
 function checkEntry(folder: OutputFolder, capability: Capability): void {
   const name = `${folder.name}/${entryFile(capability.id)}`;
   const text = readOutput(folder, entryFile(capability.id));
+  if (isAsWritten(text, capability)) return;
   const { origin, path } = openEntry(name, () => JSON.parse(text)).capability;
   if (path !== capability.path || JSON.stringify(origin) !== JSON.stringify(capability.origin))
     throw new CapabilityError(
@@ -80,6 +86,19 @@ function checkEntry(folder: OutputFolder, capability: Capability): void {
       `${name} is from another build than the rest`,
       'run `axf build`',
     );
+}
+
+/** Settles an entry that is still as this build wrote it from its text. Parsing each would double the time. */
+function isAsWritten(text: string, { id, scope, toolspace, path, origin }: Capability): boolean {
+  const [head, checksum] = SEAL.exec(text) ?? [];
+  const names = JSON.stringify({ capability: { id, scope, toolspace, path } }).slice(0, -2);
+  return (
+    head !== undefined &&
+    text.startsWith(`${names},`, head.length) &&
+    text.includes(`"origin":${JSON.stringify(origin)}},"validators":`) &&
+    text.endsWith('}\n') &&
+    checksum === fingerprint(text.slice(head.length, -2))
+  );
 }
 
 /** Only `axf build --check` can prove these right; this finds what a merge or a crash leaves. */
