@@ -89,7 +89,10 @@ function check(fields: { run: string; args?: object }): void {
   }
   if (fields.args) return;
   accepted.comparedWithShell++;
-  const words = execFileSync('sh', ['-c', `printf '%s\\0' ${fields.run}`], { encoding: 'utf8' });
+  // axf ignores any kind of space around the line, where sh would send an unusual one as a word.
+  const words = execFileSync('sh', ['-c', `printf '%s\\0' ${fields.run.trim()}`], {
+    encoding: 'utf8',
+  });
   assert.deepEqual(
     (entry.capability.executionTarget as { args?: unknown[] }).args ?? [],
     words.split('\0').slice(1, -1),
