@@ -57,6 +57,8 @@ const MISTAKES = [
     'env -S {a} tool',
     'node --import {a} x.js',
     'npx -c {a}',
+    'bash --rcfile a.sh -c {a}',
+    'node --env-file .env.local -e {a}',
     'watch -n 1 ls {a}',
     'docker exec box bash -euo pipefail -c {a}',
   ].map((run) => [line(run), 'invalid-run', ANY_HELP]),

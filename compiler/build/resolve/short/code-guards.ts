@@ -104,8 +104,10 @@ function programIndex(wrapper: string, words: SeenWord[]): number {
   return program ? words.indexOf(program) : words.length;
 }
 
-function isScriptFile({ text }: SeenWord): boolean {
-  return /^[^-].*\.\w+$/.test(text);
+/** A file after a long option may be that option's value, as in `--env-file .env.local`. */
+function isScriptFile(word: SeenWord, among: SeenWord[]): boolean {
+  const before = among[among.indexOf(word) - 1]?.text ?? '';
+  return /^[^-].*\.\w+$/.test(word.text) && !/^--[\w-]+$/.test(before);
 }
 
 /** `isProgram` is false where the name may be a mere word, as in `git push ssh`. */
@@ -123,7 +125,8 @@ function valueAsCode(program: string, later: SeenWord[], isProgram: boolean): st
     const [option, ...rest] = after(/^(-[A-Za-z]*c[A-Za-z]*$|--command)/);
     // What follows the name of a script file is that script's own.
     const before = later.slice(0, option && later.indexOf(option));
-    if (program.endsWith('sh') && firstOperand(before).some(isScriptFile)) return undefined;
+    if (program.endsWith('sh') && firstOperand(before).some((word) => isScriptFile(word, later)))
+      return undefined;
     const withoutSettings = rest.filter(
       (_, index) => !/^[-+]\w*[oO]$/.test((index === 0 ? option : rest[index - 1])?.text ?? ''),
     );
@@ -139,7 +142,7 @@ function valueAsCode(program: string, later: SeenWord[], isProgram: boolean): st
       (word, index) =>
         word.text === '--' ||
         (!isCode(word, index) &&
-          (isScriptFile(word) ||
+          (isScriptFile(word, later) ||
             word.text === '-m' ||
             (later[index - 1]?.text === 'run' && !word.text.startsWith('-')) ||
             (program === 'npx' && index === programIndex(program, later)))),
