@@ -41,3 +41,8 @@ export function markedPaths(root: JsonObject, mark: string, value: string | bool
 export function holdsSecret(secrets: readonly string[][] | undefined, name: string): boolean {
   return secrets?.some(([first = '*']) => first === name || first === '*') ?? false;
 }
+
+/** Where a schema has the format `workspace-path`. */
+export function confinedPaths(schema: JsonObject): string[][] {
+  return markedPaths(schema, 'format', 'workspace-path');
+}

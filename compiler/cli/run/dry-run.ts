@@ -10,6 +10,7 @@ import { commandPath } from '../../../runtime/catalog/capability';
 import { describeHandler } from '../../../runtime/catalog/target';
 import { rehearse } from '../../../runtime/flow/invoke';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
+import { describeCall } from '../../catalog/describe/call';
 import { print, printError, printFailure, printJson } from '../terminal';
 import { exitCodeOf } from './results';
 
@@ -58,8 +59,6 @@ function planAsJson(call: PreparedCall): object {
 }
 
 function printTree(call: PreparedCall): void {
-  const { describeCall } =
-    require('../../catalog/describe/call') as typeof import('../../catalog/describe/call');
   print(`${commandPath(call.entry.capability)}\n${describeCall(call)}\n`);
 }
 

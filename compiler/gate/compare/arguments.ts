@@ -1,4 +1,3 @@
-import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { restArgument } from '../../../runtime/catalog/capability';
 import type { JsonPath } from '../../diagnostics/place';
@@ -7,8 +6,7 @@ import { fromTo, shown } from '../../diagnostics/values';
 import type { ChangeKind, SchemaChange } from '../../json-schema/diff/change';
 import { diffSchemas } from '../../json-schema/diff/diff-schemas';
 import { rulesOf } from '../../json-schema/diff/node';
-import { CONFINED } from '../../json-schema/diff/values';
-import { markedPaths } from '../../json-schema/secret-paths';
+import { confinedPaths } from '../../json-schema/secret-paths';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
@@ -146,8 +144,4 @@ function compareMarks({ before, after, note }: Pair, changes: SchemaChange[]): v
       placeOf(path),
       `${subjectOf(path)} is no longer confined to the execution root`,
     );
-}
-
-function confinedPaths(schema: JsonObject): string[][] {
-  return markedPaths(schema, 'format', CONFINED);
 }

@@ -12,7 +12,7 @@ import { loadValidator } from '../../../../runtime/validation/validator';
 import { typeText } from '../../../catalog/describe/arguments';
 import type { Collector } from '../../../diagnostics/collector';
 import { keyOf, type Locator } from '../../../diagnostics/place';
-import { holdsSecret, markedPaths } from '../../../json-schema/secret-paths';
+import { confinedPaths, holdsSecret } from '../../../json-schema/secret-paths';
 import { requiredOf } from '../../../json-schema/walk';
 import { refusalOf } from '../short/check-defaults';
 import { Mistake, reporting } from '../short/mistake';
@@ -191,9 +191,7 @@ function checkFits(
       'leave it out, or give that argument the same default',
     );
   // A path is sent with `./` in front.
-  const isPath = markedPaths(capability.argsSchema, 'format', 'workspace-path').some(
-    ([first]) => first === name,
-  );
+  const isPath = confinedPaths(capability.argsSchema).some(([first]) => first === name);
   const refusal = capability.adapterType === 'cli' && !isPath && refusalOf(capability, name, sure);
   if (refusal)
     throw new Mistake(`\`${capability.id}\` would refuse this: ${refusal.message}`, refusal.hint);

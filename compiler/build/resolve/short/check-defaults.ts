@@ -24,16 +24,7 @@ export function checkDefaultsCanBeSent(
         { help },
       );
     if (slots.get(name)?.reference.isPath) {
-      if (
-        [value]
-          .flat()
-          .some((path) =>
-            /^(\/|\.\.(\/|$))/.test(
-              `${path}`.startsWith('/') ? '/' : posix.join(folder, `${path}`),
-            ),
-          ) &&
-        !posix.isAbsolute(folder)
-      )
+      if ([value].flat().some((path) => leavesRoot(folder, `${path}`)))
         refuse(
           `\`${name}\` leaves the execution root`,
           'make it a `string`, or name a path inside the project',
@@ -44,6 +35,12 @@ export function checkDefaultsCanBeSent(
       target.kind === 'process' && refusalOf({ parameters, executionTarget }, name, value);
     if (refusal) refuse(refusal.message, refusal.hint);
   }
+}
+
+/** Unknown, and so false, when the command runs in an absolute folder. */
+function leavesRoot(folder: string, path: string): boolean {
+  if (posix.isAbsolute(folder)) return false;
+  return posix.isAbsolute(path) || /^\.\.(\/|$)/.test(posix.join(folder, path));
 }
 
 /** Why a command could not carry this value, whatever its other arguments are. */

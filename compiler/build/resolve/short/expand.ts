@@ -7,7 +7,7 @@ import { PROGRAM_KEYS, WAYS_TO_RUN } from '../../../../runtime/catalog/declarati
 import type { Collector } from '../../../diagnostics/collector';
 import { keyOf } from '../../../diagnostics/place';
 import { schemaOfArgument } from '../../../json-schema/args-schema';
-import { holdsSecret, markedPaths, secretPaths } from '../../../json-schema/secret-paths';
+import { confinedPaths, holdsSecret, secretPaths } from '../../../json-schema/secret-paths';
 import { shapeOf } from '../../../json-schema/shape';
 import { annotationOf, propertiesOf, requiredOf } from '../../../json-schema/walk';
 import type { Declaration } from '../../load/declarations';
@@ -26,7 +26,7 @@ export function hasShortKeys({ manifest, unusable }: Declaration): boolean {
 /** The arguments and vars that a declaration's placeholders can name. */
 export function namesOf({ manifest, secretVariables }: Declaration, schema: JsonObject): Names {
   const secrets = secretPaths(schema);
-  const paths = markedPaths(schema, 'format', 'workspace-path');
+  const paths = confinedPaths(schema);
   const names = new Set([
     ...Object.keys(propertiesOf(schema)),
     ...Object.keys(manifest.argMap ?? {}),
