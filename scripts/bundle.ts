@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { type BuildOptions, build, transformSync } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { buildHash } from './bundle/build-hash';
-import { ENTRY_POINTS, MAIN, planChunks } from './bundle/chunks';
+import { ENTRY_POINTS, LOADERS, MAIN, planChunks } from './bundle/chunks';
 import { eagerTableOf, linkChunks, tableOf } from './bundle/link';
 import { TRIM_LIBRARIES } from './bundle/trim-libraries';
 import { writeLicences } from './licences';
@@ -31,6 +31,13 @@ const OPTIONS = {
   logOverride: { 'commonjs-variable-in-esm': 'silent' },
 } satisfies BuildOptions;
 
+/**
+ * V8 keeps a string this long out of its young generation. With the text of these chunks in there, a
+ * call would fill it and pay for a garbage collection, a tenth of all that axf adds to Node's start-up.
+ */
+const LARGE_STRING = 128 * 1024;
+const CALL_CHUNKS = ['start.js', 'runtime-core.js'];
+
 /** An old Node must get through the bin's syntax, to be told that it is too old. */
 const BIN_OPTIONS = {
   target: 'node12.22',
@@ -42,6 +49,16 @@ function withBuiltinLookups(code: string): string {
   return code.replace(/\brequire\("([\w:/]+)"\)/g, (call, name: string) =>
     isBuiltin(name) ? `process.getBuiltinModule("${name}")` : call,
   );
+}
+
+/** See `importModule` in runtime/loader/chunk-loader.ts. Minifying has dropped webpack's comment. */
+function withImportCalls(code: string): string {
+  return code
+    .replace(
+      /await import\(([^)]*)\)/g,
+      'await(module.importModule?module.importModule($1):import($1))',
+    )
+    .replace(/(return |:)import\((\w+)\)/g, '$1import(/*webpackIgnore:true*/$2)');
 }
 
 /** Node prints the whole source line of an uncaught error, as a failed wrapper call may be. */
@@ -85,11 +102,8 @@ async function bundle(): Promise<Map<string, string>> {
     const text = outputFiles?.[0]?.text as string;
     // The bin must load on a Node without `getBuiltinModule`, to refuse it.
     const code = name === 'axf.cjs' ? text : withBuiltinLookups(text);
-    // A chunk cannot `import()`: see `load` in compiler/cli/bin.ts.
-    return [
-      name,
-      name in ENTRY_POINTS ? code : code.replaceAll('await import(', 'await require.importModule('),
-    ];
+    const laidOut = name === 'runtime-core.js' ? inShortLines(code) : code;
+    return [name, withImportCalls(laidOut).padEnd(CALL_CHUNKS.includes(name) ? LARGE_STRING : 0)];
   });
   return new Map(await Promise.all(files));
 }
@@ -100,14 +114,11 @@ async function main(): Promise<void> {
   mkdirSync(dist, { recursive: true });
   await writeSchemas(root);
   const files = await bundle();
-  const chunks = new Map([...files].filter(([name]) => !(name in ENTRY_POINTS)));
+  const hash = buildHash(new Map([...files].filter(([name]) => !LOADERS.includes(name))));
   for (const [name, code] of files) {
-    if (name === 'axf.cjs') {
-      const bin = `#!/usr/bin/env node\n${code.replace('AXF_BUILD_HASH', buildHash(chunks))}`;
-      writeFileSync(join(dist, name), bin, { mode: 0o755 });
-    } else {
-      writeFileSync(join(dist, name), name === 'runtime.js' ? inShortLines(code) : code);
-    }
+    const text = code.replace('AXF_BUILD_HASH', hash);
+    if (name !== 'axf.cjs') writeFileSync(join(dist, name), text);
+    else writeFileSync(join(dist, name), `#!/usr/bin/env node\n${text}`, { mode: 0o755 });
   }
 }
 

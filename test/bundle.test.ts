@@ -20,6 +20,8 @@ test('`axf run` loads one chunk, and reads only what lies behind its capability'
     ...manifests(manifest('workspace.a'), manifest('workspace.b')),
     'trace.cjs': `const fs = require('node:fs'), { readFileSync } = fs, read = [];
       fs.readFileSync = (file, ...rest) => (read.push(require('node:path').basename(file)), readFileSync(file, ...rest));
+      const { openSync } = fs;
+      fs.openSync = (file, ...rest) => (/\\.js$/.test(file) && read.push(require('node:path').basename(file)), openSync(file, ...rest));
       if (process.argv.includes('run')) process.on('exit', () => fs.writeFileSync('read.json', JSON.stringify(read)));`,
   });
   await succeeded(project.axf('run a', { env: { NODE_OPTIONS: '--require ./trace.cjs' } }));
@@ -43,8 +45,8 @@ test('Ajv, fast-glob and the compiler are each in one file, and the runtime only
   assert.deepEqual(holders('Patterns must be a string'), ['lib.fast-glob.js']);
   assert.deepEqual(holders('has two mount files'), ['core.js']);
   assert.deepEqual(holders('was not found on PATH'), [
+    'runtime-core.js',
     'runtime-flows.js',
-    'runtime.js',
     'start.js',
   ]);
 });

@@ -24,6 +24,7 @@ const LAYERS = [
   'compiler/json-schema/',
   'compiler/schemas/',
   'compiler/diagnostics/',
+  'runtime/entry.ts',
   'runtime/index.ts',
   'runtime/wrappers/',
   'runtime/flow/',
@@ -34,6 +35,7 @@ const LAYERS = [
   'runtime/catalog/',
   'runtime/validation/',
   'runtime/base/',
+  'runtime/loader/',
 ];
 const RUNTIME_LIBRARIES =
   /^(node:|ajv|cross-spawn$|dotenv$|fast-glob$|strip-json-comments$|fastest-levenshtein$)/;

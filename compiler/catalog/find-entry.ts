@@ -4,7 +4,7 @@ import type { Capability, Entry } from '../../runtime/catalog/capability';
 import { unusableCatalog } from '../../runtime/catalog/entry';
 import { entryFile } from '../../runtime/catalog/layout';
 import type { Found } from './call-syntax/find-by-path';
-import { findByPath, longestPathIn } from './call-syntax/find-by-path';
+import { findByPath } from './call-syntax/find-by-path';
 
 // Loaded on use: a path that names a capability needs only that one's entry.
 function readCatalog(project: BuiltProject): Capability[] {
@@ -20,7 +20,7 @@ export function findEntry(project: BuiltProject, words: readonly string[]): Foun
   );
   if (found) {
     const { capability } = found.entry;
-    project.checkFresh(capability, longestPathIn([capability.path ?? '', ...found.rest]));
+    project.checkFresh(capability, [capability.path, ...found.morePath].join('.'));
     return found;
   }
   const all = readCatalog(project);

@@ -13,7 +13,15 @@ const COLOUR_CODES: Record<Style, number> = {
   cyan: 36,
 };
 
+let hasWritten = false;
+
+/** Ends the process at once, and so skips Node's own clean-up, unless output may still be on its way. */
+export function exitIfSilent(exitCode: number): number {
+  return hasWritten ? exitCode : process.exit(exitCode);
+}
+
 function write(name: StreamName, text: string): void {
+  hasWritten = true;
   const stream = process[name];
   stream.off('error', onWriteError).on('error', onWriteError);
   // The prototype's method, since `divertStdout` replaces the stream's own.

@@ -28,6 +28,8 @@ export function pathsOf({ platform }: Pick<Host, 'platform'>): PlatformPath {
 
 /** `node_modules/pkg` for a name inside that package. */
 export function packageFolderOf(name: string): string | undefined {
+  // Asked for every source of every call, and a pattern is compiled on its first use.
+  if (!name.startsWith('node_modules/')) return undefined;
   return /^node_modules\/(@[^/]+\/)?[^/]+/.exec(name)?.[0];
 }
 

@@ -3,6 +3,7 @@ import { commandPath } from '../catalog/capability';
 import { loadValidator } from '../validation/validator';
 import { aborted } from './cancel';
 import type { PreparedCall } from './prepare';
+import { explanations } from './refuse-args';
 
 /** A call that may start. Only `authorise` makes one, so no road goes round it. */
 export type AuthorisedCall = PreparedCall & { readonly isAuthorised: true };
@@ -16,8 +17,11 @@ export function authorise(call: PreparedCall): AuthorisedCall | Promise<Authoris
   // A need may install the command, so in a flow each is checked at its turn.
   const problem = work.kind === 'process' && !call.outline && work.launch.plan.problems?.[0];
   if (problem) throw errorFrom(problem);
-  // It may need a library, and the command may delete axf's files, as `npm ci` does.
-  if (entry.validators.output !== undefined) loadValidator(entry.validators.output);
+  if (entry.validators.output !== undefined) {
+    // Loaded now, since the command may delete axf's files, as `npm ci` does.
+    loadValidator(entry.validators.output);
+    explanations();
+  }
   const needsAnswer =
     entry.capability.policies.includes('require_confirmation') && options.confirm !== true;
   return needsAnswer ? confirm(call).then(() => unlessAborted(call)) : unlessAborted(call);

@@ -4,15 +4,20 @@ import { CapabilityError, refusal } from '../base/errors';
 import { askIfMeant, closest } from '../base/suggest';
 import { joinWords, quoted } from '../base/text';
 import { type Capability, commandPath } from '../catalog/capability';
-import { explainErrors, sentence } from '../validation/explain';
 import { PATTERN_TIME_LIMIT_MS } from '../validation/validator';
 
 const MOST_VIOLATIONS_SHOWN = 10;
+
+/** Loaded on use: most values are right. */
+export function explanations(): typeof import('../validation/explain') {
+  return require('../validation/explain');
+}
 
 export function describeViolations(errors: ErrorObject[] | 'slow', whole: string): string {
   if (errors === 'slow') {
     return `matching ${whole} to the schema's patterns took over ${PATTERN_TIME_LIMIT_MS} ms`;
   }
+  const { explainErrors, sentence } = explanations();
   const sentences = [...new Set(explainErrors(errors).map((one) => sentence(one, whole)))];
   const hidden = sentences.splice(MOST_VIOLATIONS_SHOWN).length;
   return sentences.join('; ') + (hidden ? `; and ${hidden} more` : '');

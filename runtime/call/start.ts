@@ -3,7 +3,6 @@ import type { Outcome } from '../base/api';
 import { asCapabilityError } from '../base/errors';
 import { deprecationNotice } from '../catalog/capability';
 import { startBuiltIn } from '../handlers/built-ins';
-import { startModule } from '../handlers/start-module';
 import type { Running } from '../process/running';
 import { startProcess } from '../process/start-process';
 import type { AuthorisedCall } from './authorise';
@@ -83,7 +82,7 @@ function startWork(
         onOutput: follower?.push,
       });
     case 'module':
-      return startModule(work, args, context.host, {
+      return modules().startModule(work, args, context.host, {
         inheritance: inheritanceOf(context, entry.capability),
         onSecrets: (secrets) => context.mask.add(secrets),
         reportsSignals: options.reportsSignals === true,
@@ -94,4 +93,9 @@ function startWork(
     case 'built-in':
       return startBuiltIn(work, args);
   }
+}
+
+// Loaded on use: most capabilities are commands.
+function modules(): typeof import('../handlers/start-module') {
+  return require('../handlers/start-module');
 }

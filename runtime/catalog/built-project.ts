@@ -11,6 +11,7 @@ import { SourceFiles } from './sources/source-files';
 /** A project's generated files, and the sources that they must still agree with. */
 export class BuiltProject {
   readonly sources: SourceFiles;
+  readonly #ownTheirPaths = new WeakSet<Capability>();
 
   constructor(readonly root: string) {
     this.sources = new SourceFiles(root);
@@ -33,7 +34,9 @@ export class BuiltProject {
    */
   checkFresh(capability: Capability, longerPath?: string): void {
     checkFresh(capability, this.sources);
-    this.#checkPathIsItsOwn(capability, longerPath);
+    // A process that lives on has its table of paths already, so one look is enough.
+    if (!this.#ownTheirPaths.has(capability)) this.#checkPathIsItsOwn(capability, longerPath);
+    this.#ownTheirPaths.add(capability);
   }
 
   /** The entry of a capability that a fresh flow calls. */

@@ -30,7 +30,7 @@ export async function callHandler(call: HandlerCall, link: HandlerLink): Promise
   const context: HandlerContext = { signal: link.signal, projectRoot, executionRoot };
   const run = async (): Promise<unknown> => {
     const { href } = process.getBuiltinModule('node:url').pathToFileURL(file);
-    const module = await import(/* webpackIgnore: true */ href);
+    const module = await import(href);
     // Node finds only some of a CommonJS module's names; `default` has them all.
     const handler = module[exportName] ?? module.default?.[exportName];
     if (typeof handler !== 'function') throw new Error(`${file} exports no such function`);

@@ -2,10 +2,9 @@ import type { LaunchPlan, Problem } from '../base/api';
 import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
 import { variable } from './environment';
-import { systemProgram } from './windows-paths';
+import { SHIM_SWITCHES, systemProgram } from './windows-paths';
 import { unsafeArgument, type Word } from './words';
 
-export const SHIM_SWITCHES = ['/d', '/s', '/c'];
 /** cmd.exe takes 8,191 characters, and a shim adds its own paths when it passes the words on. */
 const MAX_BATCH_LINE = 7600;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: cmd.exe reads Ctrl-Z as the end of a line

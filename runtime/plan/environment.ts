@@ -49,7 +49,8 @@ export function childEnvironment(
 ): Environment {
   const env: Environment = { ...fromFiles };
   const passes = inheritanceFilter(target, host);
-  for (const name of Object.keys(host.env)) {
+  // Object.keys would ask the system about each variable once more.
+  for (const name of Object.getOwnPropertyNames(host.env)) {
     if (!passes || passes(name)) env[spellingIn(host, env, name)] = host.env[name];
   }
   overlay(host, env, fromCaller);

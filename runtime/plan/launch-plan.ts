@@ -1,9 +1,7 @@
 import type { LaunchPlan, Problem } from '../base/api';
 import { type Environment, type Host, locate, pathsOf } from '../base/host';
 import type { ProcessTarget } from '../catalog/target';
-import { planShim } from './batch-file';
 import { childEnvironment, variable } from './environment';
-import { findGitBash } from './git-bash';
 import {
   missingCwd,
   missingTarget,
@@ -61,7 +59,7 @@ export function planLaunch(
     } else {
       const onPath =
         target.isScript && host.platform === 'win32'
-          ? findGitBash(host, env)
+          ? windowsPlans().findGitBash(host, env)
           : findOnPath(requestedCommand, host, env);
       plan.resolvedCommand = onPath?.file ?? null;
       plan.commandSource = onPath?.source ?? null;
@@ -76,7 +74,7 @@ export function planLaunch(
     if (typeof word !== 'string') break;
     plan.argsPrefix.push(word);
   }
-  if (host.platform === 'win32') found.push(...planShim(plan, host));
+  if (host.platform === 'win32') found.push(...windowsPlans().planShim(plan, host));
   if (found.length > 0) plan.problems = found;
   return plan;
 }
@@ -100,4 +98,11 @@ function planFile(
     targetPath: resolve(base, root.folder, path),
     targetSource: `${fromEnv === undefined ? 'relative' : 'fallback'}:${root.relativeTo}`,
   };
+}
+
+/** Loaded on use: only Windows and PowerShell need these. */
+export function windowsPlans(): typeof import('./batch-file') &
+  typeof import('./git-bash') &
+  typeof import('./powershell') {
+  return { ...require('./batch-file'), ...require('./git-bash'), ...require('./powershell') };
 }

@@ -3,10 +3,8 @@ import type { Environment, Host } from '../base/host';
 import type { Capability } from '../catalog/capability';
 import type { ProcessTarget } from '../catalog/target';
 import { mapArgs } from './argv';
-import { checkBatchWords } from './batch-file';
 import { childEnvironment } from './environment';
-import { planLaunch } from './launch-plan';
-import { checkFileWords } from './powershell';
+import { planLaunch, windowsPlans } from './launch-plan';
 import type { Word } from './words';
 
 /** All that a spawn needs. */
@@ -58,7 +56,11 @@ export function launchOf(
 /** Some programs between axf and the command parse the words again. */
 function checkWords(plan: LaunchPlan, words: Word[], host: Host): void {
   if (plan.launchStrategy === 'cmd-shim')
-    checkBatchWords(plan.resolvedCommand as string, words, host);
-  if (/((^|[\\/])(pwsh|powershell)(-preview)?(\.exe)?|\.ps1)$/i.test(plan.requestedCommand))
-    checkFileWords(words, plan.requestedCommand);
+    windowsPlans().checkBatchWords(plan.resolvedCommand as string, words, host);
+  if (
+    /((^|[\\/])(pwsh|powershell)(-preview)?(\.exe)?|\.ps1)$/.test(
+      plan.requestedCommand.toLowerCase(),
+    )
+  )
+    windowsPlans().checkFileWords(words, plan.requestedCommand);
 }

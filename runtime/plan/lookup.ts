@@ -25,7 +25,7 @@ export function findOnPath(
 ): FoundCommand | undefined {
   const isWindows = host.platform === 'win32';
   const list = variable(host, env, 'PATH') ?? '';
-  const folders = isWindows ? absoluteFolders(list) : list.split(':');
+  const folders = isWindows ? absoluteFolders(list) : new Set(list.split(':'));
   for (const folder of folders) {
     if (!isWindows && !folder.startsWith('/')) continue;
     const file = runnableFile(pathsOf(host).join(folder, command), host, env);

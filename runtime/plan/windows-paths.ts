@@ -4,6 +4,8 @@ import { win32 } from 'node:path';
 import type { Environment, Host } from '../base/host';
 import { variable } from './environment';
 
+/** What comes between cmd.exe and a batch file. */
+export const SHIM_SWITCHES = ['/d', '/s', '/c'];
 const STARTABLE = /\.(com|exe|bat|cmd)$/i;
 
 export function absoluteFolders(list: string): string[] {

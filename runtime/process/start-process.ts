@@ -22,6 +22,13 @@ export interface ProcessOptions {
 /** What `env` exits with when it cannot find the program that a #! line names. */
 const NOT_FOUND = 127;
 
+let isAtTerminal: boolean | undefined;
+
+function hasTerminal(): boolean {
+  isAtTerminal ??= [0, 1, 2].some(process.getBuiltinModule('node:tty').isatty);
+  return isAtTerminal;
+}
+
 export function startProcess(
   launch: Launch,
   host: Host,
@@ -33,9 +40,7 @@ export function startProcess(
     failure: errorFrom(spawnProblem(error, file, host)),
   });
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
-  const hasTerminal =
-    !options.withoutTerminal && [0, 1, 2].some(process.getBuiltinModule('node:tty').isatty);
-  const detached = !hasTerminal && process.platform !== 'win32';
+  const detached = (options.withoutTerminal || !hasTerminal()) && process.platform !== 'win32';
   let tree: ChildTree;
   try {
     tree = new ChildTree(

@@ -1,7 +1,6 @@
 // Starting and ending processes on Windows.
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
-import { SHIM_SWITCHES } from '../plan/batch-file';
-import { systemProgram } from '../plan/windows-paths';
+import { SHIM_SWITCHES, systemProgram } from '../plan/windows-paths';
 
 /** cross-spawn builds the cmd.exe line itself, from the script and the words after it. */
 export function spawnBatch(cmd: string, argv: string[], options: SpawnOptions): ChildProcess {

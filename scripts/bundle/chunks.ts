@@ -7,6 +7,9 @@ import type { Metafile } from 'esbuild';
  */
 export const MAIN = 'compiler/cli/main.ts';
 
+/** The runtime as wrappers use it. */
+export const RUNTIME = 'runtime/index.ts';
+
 /** The scheduler, which only a flow loads. Wrappers have a file of their own for it. */
 export const FLOWS = 'runtime/flow/run-flow.ts';
 
@@ -14,13 +17,17 @@ export const FLOWS = 'runtime/flow/run-flow.ts';
 export const ENTRY_POINTS: Record<string, string> = {
   'axf.cjs': 'compiler/cli/bin.ts',
   'compiler.js': 'compiler/index.ts',
-  'runtime.js': 'runtime/index.ts',
+  'runtime.js': 'runtime/entry.ts',
+  'runtime-core.js': RUNTIME,
   'runtime-flows.js': FLOWS,
   'handler-worker.js': 'compiler/mcp/handler.worker.ts',
 };
 
 /** These entry points run without the CLI's chunks, so they have their own copy of what they use. */
-const SELF_CONTAINED = ['axf.cjs', 'runtime.js', 'runtime-flows.js', 'handler-worker.js'];
+const SELF_CONTAINED = Object.keys(ENTRY_POINTS).filter((name) => name !== 'compiler.js');
+
+/** These hold the loader, and so the hash of all the other files. */
+export const LOADERS = ['axf.cjs', 'runtime.js'];
 
 /** Libraries that are large, and shared or seldom needed. Any other goes with the code that uses it. */
 const LIBRARY =

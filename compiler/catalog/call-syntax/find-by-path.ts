@@ -1,13 +1,14 @@
 import { ambiguousPath } from '../../../runtime/base/errors';
 import { type Capability, SCOPES } from '../../../runtime/catalog/capability';
 
-const PATH_WORD = /^[a-z\d-]+(\.[a-z\d-]+)*$/;
 const MAX_PATH_LENGTH = 200;
 
 export interface Found<Item> {
   entry: Item;
   /** The words after the path. */
   rest: string[];
+  /** Those of them that could have been more of a path. */
+  morePath: string[];
 }
 
 /**
@@ -21,14 +22,14 @@ export function findByPath<Item extends { capability: Capability }>(
 ): Found<Item> | undefined {
   let path = '';
   let contested: { path: string; entry: Item } | undefined;
-  for (const [index, word] of words.entries()) {
+  const pathWords = leadingPathWords(words);
+  for (const [index, word] of pathWords.entries()) {
     path = path === '' ? word : `${path}.${word}`;
-    if (word.startsWith('-') || !PATH_WORD.test(word) || path.length > MAX_PATH_LENGTH) break;
     const isFullId = SCOPES.some((scope) => path.startsWith(`${scope}.`));
     for (const id of isFullId ? [path] : SCOPES.map((scope) => `${scope}.${path}`)) {
       const entry = byId(id);
       if (entry && (isFullId || entry.capability.path === path))
-        return { entry, rest: words.slice(index + 1) };
+        return { entry, rest: words.slice(index + 1), morePath: pathWords.slice(index + 1) };
       if (entry?.capability.rivals) contested = { path, entry };
     }
   }
@@ -38,17 +39,9 @@ export function findByPath<Item extends { capability: Capability }>(
   throw ambiguousPath(contested.path.replaceAll('.', ' '), [id, ...rivals].sort());
 }
 
-/** The leading words as one dotted path, as far as they could be one. */
-export function longestPathIn(words: readonly string[]): string {
-  let path = '';
-  for (const word of words) {
-    if (
-      word.startsWith('-') ||
-      !PATH_WORD.test(word) ||
-      path.length + word.length > MAX_PATH_LENGTH
-    )
-      break;
-    path = path === '' ? word : `${path}.${word}`;
-  }
-  return path;
+/** The leading words, as far as they could be a path. One match, since V8 compiles a pattern anew for its second. */
+function leadingPathWords(words: readonly string[]): string[] {
+  const line = `${words.join('\0')}\0`.slice(0, MAX_PATH_LENGTH + 1);
+  const leading = /^((?!-)[a-z\d-]+(\.[a-z\d-]+)*\0)*/.exec(line)?.[0] ?? '';
+  return leading.split('\0').slice(0, -1);
 }

@@ -46,7 +46,7 @@ export function wholeNumber(options: Options, name: string): number | undefined 
 }
 
 export function isOptionWord(word: string): boolean {
-  return /^-[^\d.]/.test(word);
+  return word.length > 1 && word[0] === '-' && !'0123456789.'.includes(word[1] as string);
 }
 
 /** `--name=value` as its two halves. */

@@ -20,7 +20,7 @@ import { hostOf } from '../../catalog/find-project';
 import { type Command, canPrompt, type Invocation, projectOf, prompts } from '../command';
 import { reportOutcome } from '../run/results';
 import { withTypedPaths } from '../run/typed-paths';
-import { printError } from '../terminal';
+import { exitIfSilent, printError } from '../terminal';
 
 export const runCommand: Command = {
   usage: ['run [options] <path> [arguments]'],
@@ -82,7 +82,7 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
   }
   if (outcome.steps && !asJson()) steps().printSummary(outcome, (process.uptime() - began) * 1000);
   const exitCode = reportOutcome(outcome, targetOf(capability), asJson(), context?.mask);
-  return hasRunHandler ? handler().exitAfterHandler(exitCode) : exitCode;
+  return hasRunHandler ? handler().exitAfterHandler(exitCode) : exitIfSilent(exitCode);
 }
 
 function pick({ built }: Project, options: Options): Promise<string> {

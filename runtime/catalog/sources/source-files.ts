@@ -134,20 +134,29 @@ function stampFrom({ ino, size, mtimeMs, ctimeMs }: Stats): Stamp {
 /** The object that a source holds; undefined where the build would report an error in its syntax. */
 function parseObject(text: string): JsonObject | undefined {
   // Removing comments takes several times as long as parsing, and most files have none.
-  return (
-    parsePlain(text) ?? parsePlain(stripJsonComments(plainText(text), { trailingCommas: true }))
-  );
+  return parsePlain(text) ?? parsePlain(withoutComments(text));
+}
+
+function withoutComments(text: string): string {
+  // The library visits every character, and half of a typical file is indentation.
+  const unindented = plainText(text).replace(/\n[ \t]+/g, '\n');
+  return stripJsonComments(unindented, { trailingCommas: true });
 }
 
 function parsePlain(json: string): JsonObject | undefined {
   try {
     const value = JSON.parse(json);
     // JSON.parse keeps the last of two equal keys, and so would hide an edit that adds one above.
-    const countKeys = (of: string): number => of.match(/"\s*:/g)?.length ?? 0;
-    return isObject(value) && countKeys(json) <= countKeys(JSON.stringify(value))
+    return isObject(value) && countColons(json) <= countColons(JSON.stringify(value))
       ? value
       : undefined;
   } catch {
     return undefined;
   }
+}
+
+function countColons(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(':'); at !== -1; at = text.indexOf(':', at + 1)) count++;
+  return count;
 }

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildHash } from '../../../scripts/bundle/build-hash';
-import { ENTRY_POINTS } from '../../../scripts/bundle/chunks';
+import { LOADERS } from '../../../scripts/bundle/chunks';
 import {
   assert,
   built,
@@ -51,7 +51,7 @@ test('a code cache that is absent, cut short, damaged, foreign or unwritable cha
 test('caches are named by the content of the chunks, since V8 compares only their lengths', async () => {
   await built(manifests(manifest('workspace.a')));
   const dist = join(REPOSITORY, 'dist');
-  const names = readdirSync(dist).filter((name) => name.endsWith('.js') && !(name in ENTRY_POINTS));
+  const names = readdirSync(dist).filter((name) => name.endsWith('.js') && !LOADERS.includes(name));
   const chunks = new Map(names.map((name) => [name, readFileSync(join(dist, name), 'utf8')]));
   const hash = buildHash(chunks);
   assert.deepEqual(
@@ -60,4 +60,27 @@ test('caches are named by the content of the chunks, since V8 compares only thei
   );
   chunks.set('start.js', chunks.get('start.js').replace('"draft"', '"dr4ft"'));
   assert.notEqual(buildHash(chunks), hash);
+});
+
+test('wrappers have a cache too, and a handler still imports its module through it', async () => {
+  const project = await built({
+    ...manifests(
+      manifest('workspace.a', {
+        adapterType: 'internal',
+        executionTarget: { module: 'a.mjs', handler: 'a' },
+      }),
+    ),
+    'a.mjs': 'export const a = () => 42;',
+    'node_modules/axf-compiler': null,
+  });
+  const installed = project.path('node_modules/axf-compiler');
+  cpSync(join(REPOSITORY, 'package.json'), join(installed, 'package.json'));
+  cpSync(join(REPOSITORY, 'dist'), join(installed, 'dist'), {
+    recursive: true,
+    filter: (path) => !/[\\/](cache|types)$/.test(path),
+  });
+  const call = () => succeeded(project.script('assert.equal(await capabilities.a(), 42)'));
+  await call();
+  assert.match(readdirSync(join(installed, 'dist/cache')).join(), /-wrappers-runtime-core\.js/);
+  await call();
 });
