@@ -298,8 +298,8 @@ test('wrappers run a flow, also from a bundle, and type its arguments and data',
 test('a wrapper of a plain command does not load the scheduler', async () => {
   const loads = async (name) => {
     const here = (await project()).write({
-      'trace.cjs': `const fs = require('node:fs'), { readFileSync } = fs;
-        fs.readFileSync = (file, ...rest) => (/flows\\./.test(file) && console.log('scheduler'), readFileSync(file, ...rest));`,
+      'trace.cjs': `const fs = require('node:fs'), { openSync } = fs;
+        fs.openSync = (file, ...rest) => (/flows\\./.test(file) && console.log('scheduler'), openSync(file, ...rest));`,
     });
     const env = { NODE_OPTIONS: '--require ./trace.cjs' };
     return /scheduler/.test(

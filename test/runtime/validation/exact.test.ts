@@ -193,8 +193,8 @@ test('a call that uses no format does not load the formats', async () => {
       manifest('workspace.plain', { argsSchema: schema }),
       manifest('workspace.dated', { argsSchema: argsSchema({ a: { format: 'date' } }) }),
     ),
-    'trace.cjs': `const fs = require('node:fs'), { readFileSync } = fs;
-      fs.readFileSync = (file, ...rest) => (console.error(file), readFileSync(file, ...rest));`,
+    'trace.cjs': `const fs = require('node:fs'), { openSync } = fs;
+      fs.openSync = (file, ...rest) => (console.error(file), openSync(file, ...rest));`,
   });
   const loads = async (path) => {
     const env = { NODE_OPTIONS: '--require ./trace.cjs' };
