@@ -8,6 +8,7 @@ export type {
   LaunchPlan,
   Outcome,
   Problem,
+  SandboxPlan,
   SideEffects,
   StepResult,
   Success,

@@ -18,6 +18,7 @@ const ERROR_CODES: Record<ErrorCode, string> = {
   unsupported_platform: 'The manifest says that it does not run on this platform.',
   lifecycle_denied: 'The capability is a draft, or only reviewed.',
   policy_denied: 'A policy, the ceiling on side effects or the call around it refuses it.',
+  sandbox_unavailable: 'The call has to be confined, and this host has no sandbox.',
   confirmation_required: 'It needs confirmation, and there is nobody to ask.',
   confirmation_declined: 'The person who was asked said no.',
   command_not_found: 'The command or launcher is not on PATH.',
@@ -42,7 +43,7 @@ export function diagnosticsPage(): string {
     meaning,
   ]);
   const errors = Object.entries(ERROR_CODES).map(([code, meaning]) => [`\`${code}\``, meaning]);
-  return `<!-- Made by \`npm run docs\` from compiler/diagnostic.ts and scripts/diagnostics-page.ts. -->
+  return `<!-- Made by \`npm run docs\` from compiler/diagnostics/codes.ts and scripts/diagnostics-page.ts. -->
 
 # Diagnostics
 

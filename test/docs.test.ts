@@ -9,6 +9,7 @@ import { parse } from 'shell-quote';
 import { readOptions } from '../compiler/catalog/call-syntax/options';
 import { COMMANDS } from '../compiler/cli/command-table';
 import { diagnosticsPage } from '../scripts/diagnostics-page';
+import { HAS_SANDBOX } from './support/has-sandbox';
 import {
   AXF,
   assert,
@@ -35,7 +36,12 @@ async function runSession(project, session, env) {
       .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
       .replaceAll('…\n', '[^]*')
       .replaceAll('…', '[^]*');
-    assert.match(stdout, new RegExp(`^${pattern}$`), `$ ${line}\n${stdout}`);
+    // The pages do not set `sandbox.always`, as this test does.
+    assert.match(
+      stdout.replaceAll(' (confined)', ''),
+      new RegExp(`^${pattern}$`),
+      `$ ${line}\n${stdout}`,
+    );
     assert.equal(code !== 0, /^error/m.test(expected), `$ ${line} exited ${code}\n${stdout}`);
   }
 }
@@ -47,11 +53,14 @@ for (const page of [
   'docs/flows.md',
   'docs/mounts.md',
   'docs/typescript.md',
+  ...(HAS_SANDBOX ? ['docs/sandbox.md'] : []),
 ]) {
   posixTest(`the examples of ${page} run`, async () => {
-    const project = new Project(
-      page.includes('getting-started') ? { 'axf.workspace.json': null } : {},
-    );
+    // What an example labels `read` must work for an agent too.
+    const always = page.includes('sandbox') ? {} : { sandbox: { always: true } };
+    const project = new Project({
+      'axf.workspace.json': page.includes('getting-started') ? null : always,
+    });
     const tools = new Project(
       { axf: `#!/bin/sh\nexec "${process.execPath}" "${AXF}" "$@"\n` },
       scratchFolder(),

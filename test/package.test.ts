@@ -2,6 +2,7 @@
 import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { HAS_SANDBOX } from './support/has-sandbox';
 import {
   argsSchema,
   assert,
@@ -65,6 +66,11 @@ const consumer = () =>
     ),
   });
 
+async function assertFindsSandbox(axf) {
+  const { stdout } = await axf('run', '--json', '--max-side-effects', 'read', 'own');
+  assert.equal(JSON.parse(stdout).confined ?? false, HAS_SANDBOX);
+}
+
 async function assertUsable(project) {
   const axf = (...words) =>
     start(project.path('node_modules/.bin/axf'), words, { cwd: project.root, shell: IS_WINDOWS });
@@ -74,9 +80,12 @@ async function assertUsable(project) {
     '["--to","a@example.com"]\n',
   );
   assert.equal((await axf('run', 'fail')).code, 255);
+  await assertFindsSandbox(axf);
   await succeeded(
     project.script(`
       assert.equal(await capabilities.greet({ to: 'a@example.com' }), '["--to","a@example.com"]\\n');
+      const { confined = false } = await capabilities.own.attempt({}, { maxSideEffects: 'read' });
+      assert.equal(confined, ${HAS_SANDBOX});
       assert.match(await capabilities.own(), /^\\d+\\.\\d+/);
       const require = (await import('node:module')).createRequire(import.meta.url);
       assert.equal(require('./generated/index.mjs').capabilities, capabilities);
@@ -163,6 +172,7 @@ test(
         }),
       );
     await axf('build');
+    await assertFindsSandbox(axf);
     assert.equal(
       (await axf('run', 'greet', '--to', 'a@example.com')).stdout,
       '["--to","a@example.com"]\n',

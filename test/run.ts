@@ -3,21 +3,30 @@ import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import fastGlob from 'fast-glob';
+import { HAS_SANDBOX } from './support/has-sandbox';
 
 const filters = process.argv.slice(2);
-const queue = fastGlob
+const files = fastGlob
   .sync('test/**/*.test.ts')
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
   .sort();
+/** Signals, terminals, timeouts and exit codes must be the same inside the sandbox. */
+const ALSO_CONFINED = /runtime\/process\/(process|signals|streams|stress|terminal)\./;
+const queue = [
+  ...files.map((file) => ({ file, isConfined: false })),
+  ...files
+    .filter((file) => HAS_SANDBOX && ALSO_CONFINED.test(file))
+    .map((file) => ({ file, isConfined: true })),
+];
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
-function runFile(file) {
+function runFile({ file, isConfined }) {
   const started = Date.now();
   return new Promise((resolve) => {
     execFile(
       process.execPath,
       ['--import', 'tsx', file],
-      { maxBuffer: 2 ** 26 },
+      { maxBuffer: 2 ** 26, env: { ...process.env, AXF_TEST_CONFINED: isConfined ? '1' : '' } },
       (error, stdout, stderr) => {
         const output = stripVTControlCharacters(stdout + stderr);
         const count = (label) =>
@@ -30,7 +39,7 @@ function runFile(file) {
         totals.skipped += skipped;
         const seconds = ((Date.now() - started) / 1000).toFixed(1);
         console.log(
-          `${failed ? 'FAIL' : 'ok  '} ${file} (${passed}/${total}${skipped ? `, ${skipped} skipped` : ''}, ${seconds} s)`,
+          `${failed ? 'FAIL' : 'ok  '} ${file}${isConfined ? ', confined' : ''} (${passed}/${total}${skipped ? `, ${skipped} skipped` : ''}, ${seconds} s)`,
         );
         if (failed) console.log(output);
         resolve(undefined);
@@ -40,7 +49,7 @@ function runFile(file) {
 }
 
 async function work() {
-  for (let file = queue.shift(); file; file = queue.shift()) await runFile(file);
+  for (let run = queue.shift(); run; run = queue.shift()) await runFile(run);
 }
 
 Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work)).then(() => {

@@ -45,6 +45,9 @@ jobs:
       - name: The committed build is what this host would build
         run: node dist/axf.cjs build --check
       - run: node dist/axf.cjs doctor
+      - name: The sandbox works here, so its tests are not skipped
+        if: runner.os != 'Windows'
+        run: node dist/axf.cjs run --sandbox repo status
       - run: npm test
       - name: Real shims, batch files and cmd.exe
         if: ${{ !cancelled() && runner.os == 'Windows' }}

@@ -160,11 +160,19 @@ export const CODES = {
   ),
   'unknown-policy': error(
     'No policy has that name.',
-    'use require_workspace_binding, require_confirmation or require_read_only',
+    'use require_workspace_binding, require_confirmation, require_read_only or require_sandbox',
   ),
   'not-read-only': error(
     '`require_read_only` covers a capability whose side effects are above `read`.',
     'remove the capability from there, or the policy',
+  ),
+  'invalid-sandbox': error(
+    '`"sandbox": false` meets `writes` or `require_sandbox`, or a reader declares a protected folder.',
+    'remove one of the two',
+  ),
+  'unconfined-step': warning(
+    'A flow has `writes`, and calls a capability that has none, which may so run unconfined.',
+    'give that capability `writes` too',
   ),
   'unknown-source': error(
     'A mount lists a capability that does not exist, or that is itself mounted.',

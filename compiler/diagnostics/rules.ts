@@ -87,6 +87,11 @@ export const RULES = {
       RESTORE,
     ),
   ),
+  'writes-widened': granting(error('A confined capability may write another folder.', RESTORE)),
+  'writes-dropped': granting(error('`writes` is gone, and no longer confines it.', RESTORE)),
+  'sandbox-weakened': granting(
+    error('It now has `"sandbox": false`, or the workspace has lost `sandbox.always`.', RESTORE),
+  ),
   'fixed-changed': granting(error("A mount's `fixed` value is different or gone.", RESTORE)),
   'secret-unmarked': error('A value is no longer `writeOnly`, so axf would print it.', RESTORE),
   'path-unconfined': granting(
@@ -145,6 +150,10 @@ export const RULES = {
   'exit-codes-changed': warning(
     'Other exit codes count as success.',
     'check the callers that depend on a failure or a success',
+  ),
+  'sandbox-tightened': warning(
+    'It is confined more often, or may write less.',
+    'check that it still works with `axf run --sandbox`',
   ),
   'timeout-shortened': warning('A timeout is new or shorter.', 'check that slow runs still fit'),
   'owner-changed': warning('The owner is another, or is gone.', 'check that both owners agree'),

@@ -53,6 +53,7 @@ export async function callCapability(
     }
     context = createContext(host, {
       ceilings: [offer.fence.ceiling, readOnly ? 'read' : undefined],
+      sandbox: { forReaders: true },
       signal: request.signal,
       secretEnv: offer.project.sources.settings().secretEnv ?? [],
     });
@@ -68,7 +69,7 @@ export async function callCapability(
           host.executionRoot ?? host.cwd,
         ),
       ask: canAsk ? async (call) => confirmation.isApproved(call) : undefined,
-      handlerRunner: () => new (handlerThread().HandlerThread)(),
+      isolatesHandlers: true,
       onEvent(event) {
         progress?.onEvent(event);
         if (event.type === 'step-finished') stepOutputs.push(stepSection(event, context?.mask));
@@ -96,10 +97,6 @@ export async function callCapability(
 // Loaded on use, with the libraries that match globs.
 function protectedPaths(): typeof import('./protected-paths') {
   return require('./protected-paths');
-}
-
-function handlerThread(): typeof import('./handler-thread') {
-  return require('./handler-thread');
 }
 
 function refuseWrites({ id, sideEffects }: Capability): void {

@@ -8,7 +8,9 @@ import {
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
 import { exitCodeAfter } from '../../runtime/process/dying';
+import { findSandbox } from '../../runtime/process/sandbox/find-sandbox';
 import type { Project } from '../catalog/find-project';
+import { hostOf } from '../catalog/find-project';
 import type { Fence } from './fence';
 import { StdioTransport } from './stdio-transport';
 import type { Toolbox } from './toolbox';
@@ -35,6 +37,11 @@ export function serve(settings: ServerSettings): void {
   }
   // A client that has closed the log must not end the server at its next warning.
   process.stderr.on('error', () => {});
+  const sandbox = findSandbox(hostOf(settings.project));
+  if (sandbox.kind === null)
+    process.stderr.write(
+      `warning: this host has no sandbox, so read-only tools are not held to their label: ${sandbox.reason}\n`,
+    );
 }
 
 function createServer(settings: ServerSettings): Server {

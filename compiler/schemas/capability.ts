@@ -19,6 +19,7 @@ import {
   ref,
   text,
 } from './parts';
+import { SANDBOX_FIELDS } from './sandbox';
 import { SHORT_FIELDS, step, vars } from './short-form';
 
 function flag(description?: string): JsonObject {
@@ -69,7 +70,11 @@ const FIELDS: JsonObject = {
   adapterType: choice(['cli', 'internal', 'flow'], 'Follows from what it runs when absent.'),
   ...SHORT_FIELDS,
   executionTarget,
-  sideEffects: choice(SIDE_EFFECTS, 'The most that it changes. A declaration, not a sandbox.'),
+  sideEffects: choice(
+    SIDE_EFFECTS,
+    'The most that it changes. For an agent, `none` and `read` are enforced.',
+  ),
+  ...SANDBOX_FIELDS,
   lifecycleState: choice(LIFECYCLE_STATES, 'Its declared review state; `draft` by default.'),
   argsSchema: schemaField('A JSON Schema of the arguments, with an object at the root.'),
   argMap: {

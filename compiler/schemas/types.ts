@@ -587,9 +587,19 @@ export interface Manifest {
     module?: string;
   };
   /**
-   * The most that it changes. A declaration, not a sandbox.
+   * The most that it changes. For an agent, `none` and `read` are enforced.
    */
   sideEffects?: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+  /**
+   * The only folders that it may write. With this it is always confined.
+   *
+   * @maxItems 100
+   */
+  writes?: string[];
+  /**
+   * false for a reader that has to write, and so is never confined.
+   */
+  sandbox?: false;
   /**
    * Its declared review state; `draft` by default.
    */
@@ -670,7 +680,9 @@ export interface Manifest {
   /**
    * Checks made before anything is launched.
    */
-  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  policies?: (
+    'require_workspace_binding' | 'require_confirmation' | 'require_read_only' | 'require_sandbox'
+  )[];
   /**
    * The ID's first part.
    */
@@ -1328,9 +1340,19 @@ export interface Fields {
     module?: string;
   };
   /**
-   * The most that it changes. A declaration, not a sandbox.
+   * The most that it changes. For an agent, `none` and `read` are enforced.
    */
   sideEffects?: 'none' | 'read' | 'write' | 'destructive' | 'unknown';
+  /**
+   * The only folders that it may write. With this it is always confined.
+   *
+   * @maxItems 100
+   */
+  writes?: string[];
+  /**
+   * false for a reader that has to write, and so is never confined.
+   */
+  sandbox?: false;
   /**
    * Its declared review state; `draft` by default.
    */
@@ -1411,7 +1433,9 @@ export interface Fields {
   /**
    * Checks made before anything is launched.
    */
-  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  policies?: (
+    'require_workspace_binding' | 'require_confirmation' | 'require_read_only' | 'require_sandbox'
+  )[];
   /**
    * The ID's first part.
    */
@@ -1479,7 +1503,9 @@ export interface MountFile {
   /**
    * Cover every capability in the toolspace, wherever it is declared.
    */
-  policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+  policies?: (
+    'require_workspace_binding' | 'require_confirmation' | 'require_read_only' | 'require_sandbox'
+  )[];
   /**
    * Each key is a local name.
    */
@@ -1517,7 +1543,12 @@ export interface MountFile {
       /**
        * Added to the source's own.
        */
-      policies?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      policies?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
     };
   };
 }
@@ -1553,6 +1584,21 @@ export interface WorkspaceFile {
    */
   envFile?: string | string[];
   /**
+   * What holds for every confined call.
+   */
+  sandbox?: {
+    /**
+     * Confines every `none` and `read` call, from the command line too.
+     */
+    always?: boolean;
+    /**
+     * Folders that any confined call may write.
+     *
+     * @maxItems 100
+     */
+    writes?: string[];
+  };
+  /**
    * What every `axf build` enforces. It changes no generated file.
    */
   gate?: {
@@ -1571,23 +1617,48 @@ export interface WorkspaceFile {
       /**
        * Needed from `none` up.
        */
-      none?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      none?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
       /**
        * Needed from `read` up.
        */
-      read?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      read?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
       /**
        * Needed from `write` up.
        */
-      write?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      write?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
       /**
        * Needed from `destructive` up.
        */
-      destructive?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      destructive?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
       /**
        * Needed from `unknown` up.
        */
-      unknown?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+      unknown?: (
+        | 'require_workspace_binding'
+        | 'require_confirmation'
+        | 'require_read_only'
+        | 'require_sandbox'
+      )[];
     };
     /**
      * Requirements for single toolspaces. Each key given replaces the general one.
@@ -1612,25 +1683,48 @@ export interface WorkspaceFile {
           /**
            * Needed from `none` up.
            */
-          none?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          none?: (
+            | 'require_workspace_binding'
+            | 'require_confirmation'
+            | 'require_read_only'
+            | 'require_sandbox'
+          )[];
           /**
            * Needed from `read` up.
            */
-          read?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          read?: (
+            | 'require_workspace_binding'
+            | 'require_confirmation'
+            | 'require_read_only'
+            | 'require_sandbox'
+          )[];
           /**
            * Needed from `write` up.
            */
-          write?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          write?: (
+            | 'require_workspace_binding'
+            | 'require_confirmation'
+            | 'require_read_only'
+            | 'require_sandbox'
+          )[];
           /**
            * Needed from `destructive` up.
            */
           destructive?: (
-            'require_workspace_binding' | 'require_confirmation' | 'require_read_only'
+            | 'require_workspace_binding'
+            | 'require_confirmation'
+            | 'require_read_only'
+            | 'require_sandbox'
           )[];
           /**
            * Needed from `unknown` up.
            */
-          unknown?: ('require_workspace_binding' | 'require_confirmation' | 'require_read_only')[];
+          unknown?: (
+            | 'require_workspace_binding'
+            | 'require_confirmation'
+            | 'require_read_only'
+            | 'require_sandbox'
+          )[];
         };
       };
     };
@@ -1664,6 +1758,9 @@ export interface WorkspaceFile {
         | 'policy-added'
         | 'policy-removed'
         | 'side-effects-lowered'
+        | 'writes-widened'
+        | 'writes-dropped'
+        | 'sandbox-weakened'
         | 'fixed-changed'
         | 'secret-unmarked'
         | 'path-unconfined'
@@ -1684,6 +1781,7 @@ export interface WorkspaceFile {
         | 'output-field-removed'
         | 'output-mode-added'
         | 'exit-codes-changed'
+        | 'sandbox-tightened'
         | 'timeout-shortened'
         | 'owner-changed'
         | 'source-not-compared';

@@ -1,5 +1,6 @@
 import { gate } from './gate';
 import { fileSchema, list, matching, record, text } from './parts';
+import { workspaceSandbox } from './sandbox';
 import { envFile } from './short-form';
 
 const NOT_ABSOLUTE = '(?!!?([/~]|[A-Za-z]:))(?!\\s|.*\\s$)';
@@ -25,6 +26,7 @@ export const workspaceSchema = fileSchema(
       'Variables whose values are masked over MCP, beside those that look secret by their name.',
     ),
     envFile,
+    sandbox: workspaceSandbox,
     gate,
     packs: list(
       matching(

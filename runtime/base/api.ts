@@ -20,6 +20,7 @@ export type ErrorCode =
   | 'unsupported_platform'
   | 'lifecycle_denied'
   | 'policy_denied'
+  | 'sandbox_unavailable'
   | 'confirmation_required'
   | 'confirmation_declined'
   | 'command_not_found'
@@ -56,6 +57,8 @@ export interface Success<Data = unknown> {
   stderr: string;
   /** A process that the command left running still held its output, so some may be missing. */
   truncated?: true;
+  /** The operating system held it to its grants. For a flow, every command that ran. */
+  confined?: true;
   /** Its `unless` held, so nothing ran, and `data` is null. */
   skipped?: true;
   steps?: StepResult[];
@@ -71,10 +74,17 @@ export interface Failure {
   stdout: string;
   stderr: string;
   truncated?: true;
+  confined?: true;
   steps?: StepResult[];
 }
 
 export type Outcome<Data = unknown> = Success<Data> | Failure;
+
+export interface SandboxPlan {
+  kind: 'landlock' | 'seatbelt';
+  /** The folders in which it may create, change, rename and delete. */
+  writable: string[];
+}
 
 export interface LaunchPlan {
   command: string;
@@ -87,6 +97,8 @@ export interface LaunchPlan {
   cwdSource: 'workspace' | 'process' | 'absolute';
   targetPath: string | null;
   targetSource: string | null;
+  /** Null when the call is not confined. The other fields describe the command itself. */
+  sandbox: SandboxPlan | null;
   /** Why this plan cannot start on this host. */
   problems?: Problem[];
 }
@@ -116,6 +128,8 @@ export interface CallOptions {
   maxOutputBytes?: number;
   /** Refuses a capability whose side effects are above this level. */
   maxSideEffects?: SideEffects;
+  /** Confines a `none` or `read` capability, and refuses on a host with no sandbox. `false` turns nothing off. */
+  sandbox?: boolean;
 }
 
 export interface CapabilitiesOptions {
@@ -124,6 +138,8 @@ export interface CapabilitiesOptions {
   /** The folder that commands run in. */
   executionRoot?: string;
   maxSideEffects?: SideEffects;
+  /** As the option of a call, for every call. */
+  sandbox?: boolean;
   /** Does not compare calls with the manifests, for a deployment that has none. */
   trustBuild?: boolean;
 }

@@ -11,6 +11,8 @@ import { CALLS_VARIABLE } from './own-variables';
 export interface OuterCall extends Roots {
   id: string;
   sideEffects: SideEffects;
+  /** Present when it is confined, or runs inside a call that is. */
+  writable?: string[];
 }
 
 /** What a handler's call hands to the calls and processes that the handler starts, as plain data. */

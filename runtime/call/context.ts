@@ -4,7 +4,10 @@ import type { Inheritance } from '../base/outer-calls';
 import { handlerScope, inheritedVariable, type OuterCall, outerCalls } from '../base/outer-calls';
 import { CALLS_VARIABLE, CEILING_VARIABLE } from '../base/own-variables';
 import type { Capability } from '../catalog/capability';
+import { isReading, type SandboxDemand } from '../catalog/sandbox-demand';
 import { overlay, variable } from '../plan/environment';
+import type { Confinement } from '../plan/sandbox/machine';
+import { parentGrants } from './confinement';
 import { secretsInEnvironment } from './find-secrets';
 import { Mask } from './mask';
 import { lowestCeiling } from './permissions';
@@ -15,6 +18,7 @@ export interface CallContext {
   host: Host;
   /** The highest side effects that may run, in any project. */
   ceiling: SideEffects | undefined;
+  sandbox: SandboxDemand;
   /** The calls that this one runs inside, the innermost first. */
   outerCalls: OuterCall[];
   /** Aborting any of them stops the call. */
@@ -28,6 +32,7 @@ export interface CallContext {
 export interface ContextSettings {
   /** The lowest of these holds, unless an inherited one is lower. */
   ceilings?: readonly unknown[];
+  sandbox?: SandboxDemand;
   signal?: AbortSignal;
   secretEnv?: readonly string[];
 }
@@ -35,16 +40,18 @@ export interface ContextSettings {
 /** A context with the caller's settings, inside that of any call which is in progress around it. */
 export function createContext(
   host: Host,
-  { ceilings = [], signal, secretEnv }: ContextSettings = {},
+  { ceilings = [], sandbox = {}, signal, secretEnv }: ContextSettings = {},
 ): CallContext {
   const scope = handlerScope();
   const inherited = [
     variable(host, host.env, CEILING_VARIABLE) || undefined,
     inheritedVariable(CEILING_VARIABLE, {}),
   ];
+  const ceiling = lowestCeiling([...ceilings, ...inherited]);
   const context: CallContext = {
     host,
-    ceiling: lowestCeiling([...ceilings, ...inherited]),
+    ceiling,
+    sandbox: isReading(ceiling) ? { ...sandbox, forReaders: true } : sandbox,
     outerCalls: outerCalls(host.env),
     signals: [signal, scope?.signal].filter((one) => one !== undefined),
     mask: new Mask(scope?.onSecrets).add(scope?.secrets ?? []),
@@ -62,12 +69,14 @@ export function maskEnvironment({ host, mask, secretEnv }: CallContext, env: Env
 export function passOn(
   { host, ceiling, outerCalls }: CallContext,
   { id, sideEffects }: Capability,
+  confinement: Confinement | undefined,
   env: Environment,
 ): void {
+  const writable = confinement?.writable ?? parentGrants(outerCalls);
   const { projectRoot, executionRoot } = host;
   // An inner call can do no more than the outer one of its project, so it takes that one's place.
   const others = outerCalls.filter((call) => call.projectRoot !== projectRoot);
-  const calls: OuterCall[] = [{ id, sideEffects, projectRoot, executionRoot }, ...others];
+  const calls: OuterCall[] = [{ id, sideEffects, projectRoot, executionRoot, writable }, ...others];
   overlay(host, env, { [CALLS_VARIABLE]: JSON.stringify(calls) });
   if (ceiling !== undefined) {
     const declared = variable(host, env, CEILING_VARIABLE) || undefined;
@@ -82,10 +91,14 @@ export function passOn(
 }
 
 /** The same for a handler, which has no environment of its own. */
-export function inheritanceOf(context: CallContext, capability: Capability): Inheritance {
+export function inheritanceOf(
+  context: CallContext,
+  capability: Capability,
+  confinement: Confinement | undefined,
+): Inheritance {
   const { AXF_PROJECT_ROOT, AXF_EXECUTION_ROOT } = context.host.env;
   const env = { AXF_PROJECT_ROOT, AXF_EXECUTION_ROOT };
-  passOn(context, capability, env);
+  passOn(context, capability, confinement, env);
   const set = Object.entries(env).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return {
     env: Object.fromEntries(set),

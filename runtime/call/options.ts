@@ -1,7 +1,7 @@
 import type { CallOptions, JsonObject, Outcome } from '../base/api';
 import type { Hints } from '../base/errors';
 import type { Capability, Entry } from '../catalog/capability';
-import type { HandlerRunner } from '../handlers/call-handler';
+import type { HandlerOptions } from '../handlers/start-module';
 import type { CaptureOptions } from '../process/capture';
 import type { StreamName } from '../process/running';
 import type { ProcessOptions } from '../process/start-process';
@@ -35,13 +35,12 @@ export type PathGuard = (spellings: string[]) => string | undefined;
 export interface InvokeOptions
   extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes'>,
     Pick<CaptureOptions, 'discardsOutput'>,
+    HandlerOptions,
     ProcessOptions {
   /** Runs a draft or a reviewed capability too. */
   anyLifecycle?: boolean;
   /** Asks a person to approve the call. Absent when there is nobody to ask. */
   ask?(call: PreparedCall): Promise<boolean>;
-  /** Where a project's handler runs; by default in this thread, as it is. */
-  handlerRunner?(): HandlerRunner;
   /** Refuses some `workspace-path` values that lie inside the execution root. */
   guardPath?: PathGuard;
   /** Output that is not UTF-8 is repaired with a warning, and not refused. */

@@ -7,8 +7,10 @@ import type { FlowTarget } from '../catalog/target';
 import { type BuiltInTarget, type ModuleTarget, targetOf } from '../catalog/target';
 import { withHostVars } from '../plan/host-vars';
 import { type Launch, launchOf } from '../plan/launch';
+import type { Confinement } from '../plan/sandbox/machine';
 import { workingFolder } from '../plan/working-folder';
 import { checkOptions } from './check-options';
+import { confinementOf, sandbox } from './confinement';
 import { type CallContext, maskEnvironment, passOn } from './context';
 import { defaultsFromEnvironment } from './env-defaults';
 import { readEnvFiles } from './env-files';
@@ -34,6 +36,8 @@ export interface PreparedCall {
     | ModuleTarget
     | BuiltInTarget
     | Pick<FlowTarget, 'kind'>;
+  /** Absent when it runs unconfined. */
+  confinement: Confinement | undefined;
   /** What runs around it or in its place, each checked as far as its values are known. */
   outline?: Record<'needs' | 'steps' | 'finally', Outline[]>;
   context: CallContext;
@@ -75,14 +79,16 @@ export function prepareCall(
     fromEnvironment,
     pending: options.pending,
   });
-  if (target.kind !== 'process')
-    return { entry, args, fromEnvironment, work: target, context, options };
+  const confinement = confinementOf(capability, target, context);
+  const call = { entry, args, fromEnvironment, confinement, context, options };
+  if (target.kind !== 'process') return { ...call, work: target };
   const launch = launchOf(capability, target, args, {
     host,
-    env: options.env,
+    env: confinement ? { ...options.env, ...confinement.env } : options.env,
     fromFiles,
-    finishEnv: (env) => passOn(context, capability, env),
+    finishEnv: (env) => passOn(context, capability, confinement, env),
   });
   maskEnvironment(context, launch.env);
-  return { entry, args, fromEnvironment, work: { kind: 'process', launch }, context, options };
+  if (confinement) launch.plan.sandbox = sandbox().planOf(confinement);
+  return { ...call, work: { kind: 'process', launch } };
 }

@@ -3,6 +3,7 @@ import type { Hints } from '../base/errors';
 import { CapabilityError, toFailure } from '../base/errors';
 import { DRAIN_LIMIT_MS, MAX_OUTPUT_BYTES, outputTooLarge } from '../process/capture';
 import type { Ending } from '../process/running';
+import { sandbox } from './confinement';
 import { Mask } from './mask';
 import { checkOutput, parseOutput } from './output';
 import type { PreparedCall } from './prepare';
@@ -15,6 +16,12 @@ export function settle(call: PreparedCall, ending: Ending): Outcome {
     outcome = successOf(call, ending);
   } catch (error) {
     outcome = failureOf(error, entry.capability.id, context.mask, options.hints, ending);
+  }
+  if (call.confinement) {
+    outcome.confined = true;
+    const cwd = call.work.kind === 'process' ? call.work.launch.plan.cwd : context.host.cwd;
+    if (!outcome.ok)
+      outcome.error = sandbox().explained(outcome, call.confinement, context.host, cwd);
   }
   if (ending.isCutOff) {
     const message = `the output of \`${entry.capability.id}\` was cut off: a process that it left running still held it ${DRAIN_LIMIT_MS} ms after its exit`;

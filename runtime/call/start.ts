@@ -7,6 +7,7 @@ import type { Running } from '../process/running';
 import { startProcess } from '../process/start-process';
 import type { AuthorisedCall } from './authorise';
 import { aborted, watchCancellation } from './cancel';
+import { sandbox } from './confinement';
 import { inheritanceOf } from './context';
 import type { OutputFollower } from './follow-output';
 import { followOutput } from './follow-output';
@@ -37,6 +38,8 @@ export function start(call: AuthorisedCall): CallHandle {
   const callId = ++lastCallId;
   if (capability.lifecycleState === 'deprecated')
     options.onEvent?.({ type: 'warning', message: deprecationNotice(capability) });
+  if (context.sandbox.isRequired && !call.confinement && call.work.kind !== 'built-in')
+    options.onEvent?.({ type: 'warning', message: sandbox().unconfinedNotice(capability) });
   options.onEvent?.({ type: 'started', callId });
 
   const follower = options.wantsOutput
@@ -72,21 +75,18 @@ export function start(call: AuthorisedCall): CallHandle {
 }
 
 function startWork(
-  { entry, work, args, context, options }: AuthorisedCall,
+  { entry, work, args, confinement, context, options }: AuthorisedCall,
   follower?: OutputFollower,
 ): Running {
+  const settings = { ...options, confinement, onOutput: follower?.push };
   switch (work.kind) {
     case 'process':
-      return startProcess(work.launch, context.host, {
-        ...options,
-        onOutput: follower?.push,
-      });
+      return startProcess(work.launch, context.host, settings);
     case 'module':
       return modules().startModule(work, args, context.host, {
-        inheritance: inheritanceOf(context, entry.capability),
+        ...settings,
+        inheritance: inheritanceOf(context, entry.capability, confinement),
         onSecrets: (secrets) => context.mask.add(secrets),
-        reportsSignals: options.reportsSignals === true,
-        runner: options.handlerRunner?.(),
       });
     case 'flow':
       throw new Error('the scheduler starts the steps of a flow, one by one');

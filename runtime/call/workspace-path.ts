@@ -1,31 +1,12 @@
-import { lstatSync, readlinkSync } from 'node:fs';
-import { dirname, join, parse, resolve, sep } from 'node:path';
+import { followLinks } from '../base/follow-links';
 import { isWithin } from '../base/host';
-
-const MOST_LINKS = 40;
 
 /** Where `path` leads for a process in `cwd`; undefined when that is outside `root`. It need not exist yet. */
 export function destinationWithin(root: string, cwd: string, path: string): string | undefined {
   try {
-    const destination = follow(follow(cwd, cwd), path);
-    return isWithin(follow(cwd, root), destination) ? destination : undefined;
+    const destination = followLinks(followLinks(cwd, cwd), path);
+    return isWithin(followLinks(cwd, root), destination) ? destination : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** Follows links part by part: realpath needs the file to exist, and `link/..` is the parent of the link's target. */
-function follow(from: string, path: string, budget = { links: MOST_LINKS }): string {
-  // Windows, unlike POSIX, removes `..` before it looks at the disk.
-  const whole = sep === '/' ? path : resolve(from, path);
-  const { root } = parse(whole);
-  let current = root || from;
-  for (const part of whole.slice(root.length).split(sep)) {
-    current = join(current, part);
-    if (lstatSync(current, { throwIfNoEntry: false })?.isSymbolicLink()) {
-      if (budget.links-- === 0) throw new Error('too many symbolic links');
-      current = follow(dirname(current), readlinkSync(current), budget);
-    }
-  }
-  return current;
 }

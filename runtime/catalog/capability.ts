@@ -12,6 +12,7 @@ export const POLICIES = [
   'require_workspace_binding',
   'require_confirmation',
   'require_read_only',
+  'require_sandbox',
 ] as const;
 
 export const PLATFORMS = ['linux', 'macos', 'windows'] as const;
@@ -151,6 +152,10 @@ export interface Capability {
   /** Only a step or a need can call it. */
   private?: true;
   sideEffects: SideEffects;
+  /** The folders that it may write. With this it is always confined. */
+  writes?: string[];
+  /** `false` from a manifest that is never confined, or else what the workspace says. */
+  sandbox?: false | { always?: true; writes?: string[] };
   lifecycleState: LifecycleState;
   /** What callers may pass, in 2020-12 with every reference under `$defs`. */
   argsSchema: JsonObject;
@@ -198,6 +203,11 @@ export interface Entry {
 
 export function sideEffectsAbove(level: SideEffects, ceiling: SideEffects): boolean {
   return SIDE_EFFECTS.indexOf(level) > SIDE_EFFECTS.indexOf(ceiling);
+}
+
+/** The folders that its manifest and the workspace let it write when it is confined. */
+export function declaredFolders({ writes = [], sandbox }: Capability): string[] {
+  return sandbox ? [...writes, ...(sandbox.writes ?? [])] : writes;
 }
 
 export function isReleased({ lifecycleState }: Pick<Capability, 'lifecycleState'>): boolean {

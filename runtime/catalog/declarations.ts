@@ -76,7 +76,7 @@ export function idsIn(name: string, file: JsonObject): string[] {
 export function fingerprintsFor(
   { id, origin }: Placed,
   mountFiles: readonly string[],
-  { prefer = [], envFile }: WorkspaceSettings,
+  { prefer = [], envFile, sandbox }: WorkspaceSettings,
   read: ReadValue,
 ): Fingerprints {
   const fingerprints: Fingerprints = {};
@@ -90,8 +90,8 @@ export function fingerprintsFor(
     note(name, narrowing === undefined ? undefined : [toolspace, policies, narrowing]);
   }
   const contenders = prefer.filter((other) => wantSamePath(other, id));
-  if (contenders.length > 0 || envFile)
-    note(WORKSPACE_FILE, [[...new Set(contenders)].sort(), envFile]);
+  if (contenders.length > 0 || envFile || sandbox)
+    note(WORKSPACE_FILE, [[...new Set(contenders)].sort(), envFile, withoutExtensions(sandbox)]);
   return fingerprints;
 }
 

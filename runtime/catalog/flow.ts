@@ -93,10 +93,10 @@ export function allSteps({ needs, steps = [], finally: last }: Flow): Step[] {
 
 /** An inline step as a capability of its own. The flow has been approved, and has checked its values. */
 export function inlineCapability(flow: Capability, { inline, number }: InlineStep): Capability {
-  const { scope, sideEffects, envFiles, origin } = flow;
+  const { scope, sideEffects, writes, sandbox, envFiles, origin } = flow;
   return {
     ...{ id: `${flow.id}#${number}`, path: flow.path && `${flow.path}#${number}`, summary: '' },
-    ...{ scope, sideEffects, envFiles, origin, ...inline },
+    ...{ scope, sideEffects, writes, sandbox, envFiles, origin, ...inline },
     adapterType: 'cli',
     lifecycleState: 'active',
     argsSchema: {},

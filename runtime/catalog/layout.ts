@@ -21,6 +21,7 @@ export interface WorkspaceSettings {
   packs?: string[];
   secretEnv?: string[];
   envFile?: string | string[];
+  sandbox?: { always?: boolean; writes?: string[] };
 }
 
 export function entryFile(id: string): string {

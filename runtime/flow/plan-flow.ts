@@ -7,6 +7,7 @@ import { commandPath, type Entry } from '../catalog/capability';
 import { type CallStep, type InlineStep, inlineCapability, type Step } from '../catalog/flow';
 import { checkCallee } from '../catalog/freshness';
 import { entryOn } from '../catalog/platforms';
+import { demandWith } from '../catalog/sandbox-demand';
 import { targetOf } from '../catalog/target';
 import { hostVars, withHostVars } from '../plan/host-vars';
 import { workingFolder } from '../plan/working-folder';
@@ -102,12 +103,14 @@ export function planFlow(
       folder: call.folder,
       pending: new Set(pending),
     };
+    const sandbox = demandWith(opening.entry.capability, rehearsal.context.sandbox);
+    const stepContext = { ...context, sandbox };
     const planStep = (written: Step): PlannedStep => {
       if ('group' in written) return { written, steps: written.steps.map(planStep) };
       const callee = open(written, call);
       if (written.as !== undefined) named.add(callee.key);
       const filled = fillArgs(written.args, known, folderOf(callee.entry));
-      const prepared = prepareStep(callee.entry, filled.args, context, {
+      const prepared = prepareStep(callee.entry, filled.args, stepContext, {
         ...stepOptions,
         pending: filled.pending,
         // A value that the author wrote out is not the caller's choice.

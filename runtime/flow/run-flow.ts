@@ -85,10 +85,17 @@ async function run(
   if (signal && !options.reportsSignals && dieUnlessHandled(signal)) return never();
 
   const { id } = capability;
-  const steps = runner.results();
-  if (ended?.ok && !stopReason) return { ...ended, stderr: runner.stderr, steps };
+  const record = {
+    ...(runner.wasConfined && { confined: true as const }),
+    steps: runner.results(),
+  };
+  if (ended?.ok && !stopReason) return { ...ended, stderr: runner.stderr, ...record };
   const cause = stopReason ?? (scope.failure ? undefined : signal && interrupted(signal));
-  return { ...(cause ? toFailure(cause, id) : (scope.failure ?? (ended as Failure))), id, steps };
+  return {
+    ...(cause ? toFailure(cause, id) : (scope.failure ?? (ended as Failure))),
+    id,
+    ...record,
+  };
 }
 
 function outlined(call: PlannedCall): PreparedCall {

@@ -173,6 +173,7 @@ export class Scheduler {
     const { defaults } = call.entry.capability;
     const key = JSON.stringify([
       call.key,
+      call.rehearsal.confinement !== undefined,
       Object.entries({ ...defaults, ...args }).sort(([a], [b]) => (a < b ? -1 : 1)),
     ]);
     const isStale = (run: Run): boolean => run.writesSeen < place.writesSeen;

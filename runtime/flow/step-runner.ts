@@ -18,6 +18,8 @@ export class StepRunner {
   interrupts = 0;
   /** What the steps have written to stderr, one after another. */
   stderr = '';
+  /** Whether every command that has run was confined; undefined before the first. */
+  wasConfined: boolean | undefined;
   readonly #slots: Slots;
   readonly #results = new Map<PlannedCall, Omit<StepResult, 'id'>>();
   readonly #shared = new Set<PlannedCall>();
@@ -57,6 +59,8 @@ export class StepRunner {
         this.#optionsFor(call, standing),
       );
       this.#handlers.delete(scope);
+      if (work.kind !== 'built-in')
+        this.wasConfined = this.wasConfined !== false && call.rehearsal.confinement !== undefined;
       const wasStopped = !outcome.ok && outcome.error.code === 'aborted';
       if (outcome.ok) this.stderr += outcome.stderr;
       else if (!wasStopped || !scope.signal.aborted) scope.fail(outcome);

@@ -3,7 +3,7 @@ import { CapabilityError, messageOf } from '../base/errors';
 import { type HandlerScope, type Inheritance, runInScope } from '../base/outer-calls';
 import { adoptChildren } from './children';
 
-/** A call to a project's handler, as plain data that can cross into a worker thread. */
+/** A call to a project's handler, as plain data that can cross into another process. */
 export interface HandlerCall {
   file: string;
   exportName: string;
@@ -16,12 +16,19 @@ export interface HandlerCall {
 /** How a running handler and its call reach each other. */
 export type HandlerLink = Pick<HandlerScope, 'signal' | 'onSecrets' | 'onSpawn'>;
 
-/** Runs one call to a project's handler, in this thread or somewhere else. */
-export interface HandlerRunner {
-  /** Resolves to the handler's data. */
-  run(call: HandlerCall, link: HandlerLink): Promise<unknown>;
-  /** Ends what is left of the call, and resolves to what the handler printed. */
-  close?(): Promise<string>;
+/** Calls a project's handler in this thread, and resolves to its data. */
+export type HandlerRunner = (call: HandlerCall, link: HandlerLink) => Promise<unknown>;
+
+export function handlerFailure({ exportName }: HandlerCall, reason: string): CapabilityError {
+  return new CapabilityError('handler_failed', `the handler \`${exportName}\` ${reason}`);
+}
+
+/** Resolves when all that was printed has left this process, which may then exit. */
+export function flushOutput(): Promise<unknown> {
+  // The prototype's method, since `divertStdout` replaces the stream's own.
+  const flush = (stream: NodeJS.WriteStream): Promise<unknown> =>
+    new Promise((done) => Object.getPrototypeOf(stream).write.call(stream, '', done));
+  return Promise.all([process.stdout, process.stderr].map(flush));
 }
 
 /** Imports the module and calls its export. The data is what JSON would carry, for every caller. */
@@ -40,10 +47,7 @@ export async function callHandler(call: HandlerCall, link: HandlerLink): Promise
   try {
     data = await runInScope({ ...call.inheritance, ...link }, run, adoptChildren);
   } catch (error) {
-    const failure = new CapabilityError(
-      'handler_failed',
-      `the handler \`${exportName}\` failed: ${messageOf(error)}`,
-    );
+    const failure = handlerFailure(call, `failed: ${messageOf(error)}`);
     throw Object.assign(failure, outputIn(error) ?? outputIn((error as Error | undefined)?.cause));
   }
   try {
@@ -56,6 +60,18 @@ export async function callHandler(call: HandlerCall, link: HandlerLink): Promise
       `the handler \`${exportName}\` returned no JSON value: ${reason}`,
     );
   }
+}
+
+/** The same in a process that is axf's own, where a stray error or a hang is the handler's failure. */
+export function callOwningProcess(call: HandlerCall, link: HandlerLink): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const fail = (reason: string): void => reject(handlerFailure(call, reason));
+    // Each handler of a flow adds its own pair.
+    process.setMaxListeners(process.getMaxListeners() + 1);
+    process.on('uncaughtException', (error) => fail(`failed: ${messageOf(error)}`));
+    process.once('beforeExit', () => fail('returned a promise that never settled'));
+    callHandler(call, link).then(resolve, reject);
+  });
 }
 
 /** What the failed command printed, as the error of a wrapper, `execFile` or execa carries it. */

@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { rewriteArguments } from './rewrite-arguments';
 
 /** For each of the descriptors 0, 1 and 2, the one to use in its place. */
-export type Descriptors = readonly [stdin: number, stdout: number, stderr: number];
+const DESCRIPTORS = [0, 2, 2];
 
 const DEVICES = ['/dev/stdin', '/dev/stdout', '/dev/stderr'];
 const DESCRIPTOR_CALLS = [
@@ -20,21 +20,19 @@ const DESCRIPTOR_CALLS = [
 ];
 
 /**
- * From now on, what code in this thread sends to standard output goes to standard error, or each
- * standard descriptor is replaced as given. Node cannot move a descriptor itself, so each way of
- * reaching it is redirected. The stream's own `write`, on its prototype, still reaches the real
- * output.
+ * From now on, what code in this thread sends to standard output goes to standard error. Node cannot
+ * move a descriptor itself, so each way of reaching it is redirected. The stream's own `write`, on
+ * its prototype, still reaches the real output.
  */
-export function divertStdout(descriptors: Descriptors = [0, 2, 2]): void {
+export function divertStdout(): void {
   process.stdout.write = process.stderr.write.bind(process.stderr) as typeof process.stdout.write;
   for (const name of DESCRIPTOR_CALLS) {
     rewriteArguments(process.getBuiltinModule('node:fs'), name, ([file, ...rest]) => {
       const standard = typeof file === 'number' ? file : DEVICES.indexOf(file as string);
-      return [descriptors[standard] ?? file, ...rest];
+      return [DESCRIPTORS[standard] ?? file, ...rest];
     });
   }
-  const divertChild = (args: unknown[]): unknown[] =>
-    args.map((options) => withDescriptors(options, descriptors));
+  const divertChild = (args: unknown[]): unknown[] => args.map(withDescriptors);
   rewriteArguments(ChildProcess.prototype, 'spawn', divertChild);
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     rewriteArguments(process.getBuiltinModule('node:child_process'), name, divertChild);
@@ -42,7 +40,7 @@ export function divertStdout(descriptors: Descriptors = [0, 2, 2]): void {
   syncBuiltinESMExports();
 }
 
-function withDescriptors(options: unknown, descriptors: Descriptors): unknown {
+function withDescriptors(options: unknown): unknown {
   const { stdio } = (options ?? {}) as { stdio?: StdioOptions };
   if (stdio !== 'inherit' && !Array.isArray(stdio)) return options;
   const streams = stdio === 'inherit' ? [stdio, stdio, stdio] : stdio;
@@ -54,6 +52,6 @@ function withDescriptors(options: unknown, descriptors: Descriptors): unknown {
   };
   return {
     ...(options as object),
-    stdio: streams.map((stream, index) => descriptors[descriptorOf(stream, index)] ?? stream),
+    stdio: streams.map((stream, index) => DESCRIPTORS[descriptorOf(stream, index)] ?? stream),
   };
 }

@@ -1,31 +1,39 @@
 import type { JsonObject } from '../base/api';
-import { asCapabilityError, type CapabilityError, errorFrom } from '../base/errors';
+import { errorFrom } from '../base/errors';
 import { type Host, locate } from '../base/host';
 import type { Inheritance } from '../base/outer-calls';
 import type { ModuleTarget } from '../catalog/target';
 import { missingModule } from '../plan/launch-problems';
-import { alreadyEnded, type Ending, endingOf, type Running } from '../process/running';
-import { isDying, never } from '../process/signals';
-import type { HandlerLink } from './call-handler';
-import { callHandler, type HandlerCall, type HandlerRunner } from './call-handler';
-import { HandlerChildren } from './children';
+import { alreadyEnded, type Running } from '../process/running';
+import type { StartOptions } from '../process/start-process';
+import type { HandlerCall, HandlerLink, HandlerRunner } from './call-handler';
+import { startInProcess } from './start-in-process';
+import { startInThread } from './start-in-thread';
 
-/** How long a stopped handler may clean up before its call ends without it. */
-const CLEAN_UP_MS = 250;
+/** How a front end wants the project's handlers to run. */
+export interface HandlerOptions {
+  /** Gives each a process of its own, whose output is captured. A confined one always has a process. */
+  isolatesHandlers?: boolean;
+  /** Standard output carries something else, so what a handler sends there goes to stderr. */
+  keepsStdoutClear?: boolean;
+  /** Gives what calls a handler in this thread. */
+  handlerRunner?(): HandlerRunner;
+}
 
-export interface ModuleSettings extends Pick<HandlerLink, 'onSecrets'> {
+export interface ModuleSettings
+  extends HandlerOptions,
+    StartOptions,
+    Pick<HandlerLink, 'onSecrets'> {
   inheritance: Inheritance;
-  reportsSignals: boolean;
-  /** By default the handler runs in this thread, as it is. */
-  runner?: HandlerRunner;
 }
 
 export function startModule(
   target: ModuleTarget,
   args: JsonObject,
   host: Host,
-  { inheritance, onSecrets, reportsSignals, runner = { run: callHandler } }: ModuleSettings,
+  settings: ModuleSettings,
 ): Running {
+  const { inheritance, onSecrets, confinement, isolatesHandlers, keepsStdoutClear } = settings;
   const file = locate(host, target.file);
   if (host.probe(file) === 'missing')
     return alreadyEnded({ failure: errorFrom(missingModule(file)) });
@@ -38,46 +46,16 @@ export function startModule(
     executionRoot: host.executionRoot ?? host.cwd,
     inheritance,
   };
-  const controller = new AbortController();
-  const stop = (reason: CapabilityError): void => controller.abort(reason);
-  const children = new HandlerChildren(stop, reportsSignals);
-  const link: HandlerLink = {
-    signal: controller.signal,
-    onSecrets,
-    onSpawn: (child) => children.add(child),
-  };
-  const ended = run(runner, call, link).then(async (ending) => {
-    const [printed = ''] = await Promise.all([runner.close?.(), children.close(!ending.failure)]);
-    if (isDying()) await never();
-    return endingOf({ ...ending, stderr: printed + (ending.stderr ?? '') });
-  });
-  return { stop, ended };
-}
-
-async function run(
-  runner: HandlerRunner,
-  call: HandlerCall,
-  link: HandlerLink,
-): Promise<Partial<Ending>> {
-  const { signal } = link;
-  let timer: NodeJS.Timeout | undefined;
-  const abandoned = new Promise((resolve) => {
-    signal.addEventListener('abort', () => {
-      timer = setTimeout(resolve, CLEAN_UP_MS);
+  if (confinement || isolatesHandlers)
+    return startInProcess(call, host, {
+      ...settings,
+      // It prints where it would have in this thread.
+      inheritStdio: !isolatesHandlers,
+      keepsStdoutClear: Boolean(keepsStdoutClear || isolatesHandlers),
     });
+  return startInThread(call, {
+    onSecrets,
+    reportsSignals: settings.reportsSignals === true,
+    runner: settings.handlerRunner?.(),
   });
-  try {
-    const data = await Promise.race([runner.run(call, link), abandoned]);
-    signal.throwIfAborted();
-    return { returned: { data } };
-  } catch (error) {
-    const { stdout, stderr } = asCapabilityError(error);
-    return {
-      failure: asCapabilityError(signal.aborted ? signal.reason : error),
-      stdout: Buffer.from(stdout),
-      stderr,
-    };
-  } finally {
-    clearTimeout(timer);
-  }
 }

@@ -5,15 +5,17 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { readBytes } from './read-bytes';
 
-const unsaved = new Map<string, Script>();
+const scripts = new Map<string, Script>();
+let willSave = false;
 
 /** Compiles `source` from its cache. Without a sound one, a run that succeeds saves a new one. */
 export function compileCached(source: string, filename: string, cacheFile: string): Script {
   const cachedData = attempt(() => readCache(cacheFile));
   const script = new Script(source, { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    if (unsaved.size === 0) process.on('exit', saveCaches);
-    unsaved.set(cacheFile, script);
+  scripts.set(cacheFile, script);
+  if ((!cachedData || script.cachedDataRejected) && !willSave) {
+    process.on('exit', saveCaches);
+    willSave = true;
   }
   return script;
 }
@@ -29,9 +31,10 @@ function readCache(cacheFile: string): Uint8Array | undefined {
   return first.length > 0 && first.equals(bytes.subarray(first.length)) ? first : undefined;
 }
 
+/** All of them, since a run that needed a new chunk has also run more of the others. */
 function saveCaches(exitCode: number): void {
   if (exitCode === 0)
-    for (const [cacheFile, script] of unsaved) attempt(() => saveCache(cacheFile, script));
+    for (const [cacheFile, script] of scripts) attempt(() => saveCache(cacheFile, script));
 }
 
 function saveCache(cacheFile: string, script: Script): void {

@@ -31,6 +31,7 @@ export function planLaunch(
     launchStrategy: 'direct',
     ...planCwd(target, host),
     ...planFile(target, host, env),
+    sandbox: null,
   };
   if (host.probe(plan.cwd) !== 'directory') found.push(missingCwd(plan, host));
 

@@ -53,6 +53,22 @@ export function launchOf(
   };
 }
 
+/** The launch of a program of axf's own, in this process's folder. */
+export function launchOfProgram(
+  command: string,
+  argv: string[],
+  env: Environment,
+  host: Host,
+): Launch {
+  const cwd = { path: '.', relativeTo: 'process' } as const;
+  const plan = planLaunch(
+    { kind: 'process', command, launcherArgs: [], args: argv, cwd },
+    host,
+    env,
+  );
+  return { plan, argv, env, argumentEnv: {} };
+}
+
 /** Some programs between axf and the command parse the words again. */
 function checkWords(plan: LaunchPlan, words: Word[], host: Host): void {
   if (plan.launchStrategy === 'cmd-shim')

@@ -26,16 +26,23 @@ export function outputTooLarge(limit: number): CapabilityError {
   });
 }
 
+/** `notice` is a first line of stderr that is not the command's own. */
 export function captureOutput(
   child: ChildProcess,
   options: CaptureOptions,
   stop: (reason: CapabilityError) => void,
+  notice?: string,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
   const chunks: Record<StreamName, Buffer[]> = { stdout: [], stderr: [] };
   let size = 0;
   for (const name of STREAMS) {
-    child[name]?.on('data', (bytes: Buffer) => {
+    let unwanted = name === 'stderr' ? notice : undefined;
+    child[name]?.on('data', (read: Buffer) => {
+      // It is written at once, so it never spans two reads.
+      const bytes =
+        unwanted && read.indexOf(unwanted) === 0 ? read.subarray(unwanted.length) : read;
+      unwanted = undefined;
       if (size > limit) return;
       if (!options.discardsOutput) size += bytes.length;
       if (size > limit) return stop(outputTooLarge(limit));

@@ -8,6 +8,8 @@ export interface Running {
   /** Absent for a handler, and for a process that was given this one's streams. */
   stdout?: Readable | null;
   stderr?: Readable | null;
+  /** Sends a message to a child that has a channel. */
+  send?(message: object): void;
   /** Ends the work, and makes `reason` its failure. It does nothing once the work has ended. */
   stop(reason: CapabilityError): void;
   /** Resolves when nothing of the work is left running. It never rejects. */

@@ -1,8 +1,9 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
-import { errorFrom } from '../base/errors';
+import { CapabilityError, errorFrom } from '../base/errors';
 import type { Host } from '../base/host';
 import type { Launch } from '../plan/launch';
 import { shebangProblem, spawnProblem } from '../plan/launch-problems';
+import type { Confinement } from '../plan/sandbox/machine';
 import { type Capture, type CaptureOptions, captureOutput } from './capture';
 import { ChildTree } from './child-tree';
 import { alreadyEnded, type Ending, endingOf, type Running } from './running';
@@ -19,6 +20,12 @@ export interface ProcessOptions {
   withoutTerminal?: boolean;
 }
 
+export interface StartOptions extends ProcessOptions, CaptureOptions {
+  confinement?: Confinement;
+  /** Opens a channel to the child, which is a Node process. */
+  onMessage?(message: unknown): void;
+}
+
 /** What `env` exits with when it cannot find the program that a #! line names. */
 const NOT_FOUND = 127;
 
@@ -29,22 +36,18 @@ function hasTerminal(): boolean {
   return isAtTerminal;
 }
 
-export function startProcess(
-  launch: Launch,
-  host: Host,
-  options: ProcessOptions & CaptureOptions,
-): Running {
+export function startProcess(launch: Launch, host: Host, options: StartOptions): Running {
   if (isDying()) return { stop() {}, ended: never() };
   const file = launch.plan.resolvedCommand as string;
   const notStarted = (error: unknown): Partial<Ending> => ({
-    failure: errorFrom(spawnProblem(error, file, host)),
+    failure: error instanceof CapabilityError ? error : errorFrom(spawnProblem(error, file, host)),
   });
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
   const detached = (options.withoutTerminal || !hasTerminal()) && process.platform !== 'win32';
   let tree: ChildTree;
   try {
     tree = new ChildTree(
-      () => spawnChild(launch, options, detached),
+      () => spawnChild(launch, host, options, detached),
       detached,
       options.reportsSignals === true,
     );
@@ -52,17 +55,22 @@ export function startProcess(
     return alreadyEnded(notStarted(error));
   }
   const { child } = tree;
+  const { confinement, onMessage } = options;
+  const notice = confinement?.machine.isPartial ? sandbox().PARTIAL_NOTICE : undefined;
   const capture = options.inheritStdio
     ? undefined
-    : captureOutput(child, options, (reason) => tree.stop(reason));
+    : captureOutput(child, options, (reason) => tree.stop(reason), notice);
+  if (onMessage) child.on('message', onMessage);
   return {
     stdout: child.stdout,
     stderr: child.stderr,
+    // A child that has gone shows that by its ending.
+    send: (message) => child.send?.(message, () => {}),
     stop(reason) {
       if (child.exitCode === null && child.signalCode === null) tree.stop(reason);
     },
     ended: awaitEnd(tree, capture).then(
-      (ending) => withShebangFailure(ending, file, host),
+      (ending) => withLaunchFailure(ending, file, host, confinement !== undefined),
       (error) => endingOf(notStarted(error)),
     ),
   };
@@ -75,6 +83,8 @@ async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<
     await tree.stopped();
     child.stdin?.destroy();
     const output = await capture?.finish();
+    // Its last messages may still be on their way.
+    if (child.connected) await new Promise((resolve) => child.once('disconnect', resolve));
     if (!tree.reportsSignals) await pendingSignalsDelivered();
     // Reading the rest of the output, or a late signal, may have begun a stop.
     await tree.stopped();
@@ -90,32 +100,47 @@ async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<
   }
 }
 
-/** Under `#!/usr/bin/env node` with CRLF the spawn succeeds, and it is env that fails. */
-function withShebangFailure(ending: Ending, file: string, host: Host): Ending {
-  const problem = ending.exitCode === NOT_FOUND && !ending.failure && shebangProblem(file, host);
+/** The spawn succeeds when it is a program in between that fails: the sandbox's launcher, or `env` under CRLF. */
+function withLaunchFailure(ending: Ending, file: string, host: Host, isConfined: boolean): Ending {
+  if (ending.failure) return ending;
+  const isLaunchers = isConfined && ending.exitCode === sandbox().LAUNCHER_FAILED;
+  const problem =
+    (isLaunchers || ending.exitCode === NOT_FOUND ? shebangProblem(file, host) : undefined) ??
+    (isLaunchers ? sandbox().launcherProblem(ending, file) : undefined);
   return problem ? { ...ending, failure: errorFrom(problem) } : ending;
+}
+
+// Loaded on use: most calls are not confined.
+function sandbox(): typeof import('./sandbox/enter') {
+  return require('./sandbox/enter');
 }
 
 function spawnChild(
   { plan, argv, env, stdin }: Launch,
-  options: ProcessOptions,
+  host: Host,
+  options: StartOptions,
   detached: boolean,
 ): ChildProcess {
   const output = options.inheritStdio ? 'inherit' : 'pipe';
   const noInput = options.inheritStdio ? 'inherit' : 'ignore';
+  const channel = options.onMessage ? ['ipc' as const] : [];
   const spawnOptions: SpawnOptions = {
     cwd: plan.cwd,
     env,
     detached,
-    stdio: [stdin === undefined ? noInput : 'pipe', output, output],
+    stdio: [stdin === undefined ? noInput : 'pipe', output, output, ...channel],
     windowsHide: options.withoutTerminal,
   };
   // Loaded here, since it takes a tenth of Node's start-up and most commands start nothing.
   const { spawn } = process.getBuiltinModule('node:child_process');
+  const command = [plan.resolvedCommand as string, ...argv];
+  const [file, ...words] = options.confinement
+    ? sandbox().enter(options.confinement, command, options.inheritStdio ? [1, 2] : [], host)
+    : command;
   const child =
     plan.launchStrategy === 'cmd-shim'
       ? spawnBatch(plan.command, argv, spawnOptions)
-      : spawn(plan.resolvedCommand as string, argv, spawnOptions);
+      : spawn(file as string, words, spawnOptions);
   // A child is free to exit without reading its input.
   child.stdin?.on('error', () => {}).end(stdin);
   return child;

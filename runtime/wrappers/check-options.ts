@@ -11,11 +11,13 @@ const CALL_OPTIONS: OptionTypes<CallOptions> = {
   onStderr: 'function',
   maxOutputBytes: 'number',
   maxSideEffects: 'string',
+  sandbox: 'boolean',
 };
 const CAPABILITIES_OPTIONS: OptionTypes<CapabilitiesOptions> = {
   projectRoot: 'string',
   executionRoot: 'string',
   maxSideEffects: 'string',
+  sandbox: 'boolean',
   trustBuild: 'boolean',
 };
 const ELSEWHERE = 'use `createCapabilities({ executionRoot })`';

@@ -1,6 +1,7 @@
 import type { CapabilitiesOptions } from '../base/api';
 import { ambiguousPath } from '../base/errors';
 import { createContext } from '../call/context';
+import { DEMANDED } from '../catalog/sandbox-demand';
 import type { AnyWrapper, Build, PathTree } from './build';
 import { checkCallOptions, checkCapabilitiesOptions } from './check-options';
 import { entryReader } from './entries';
@@ -22,6 +23,7 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
     checkCallOptions(call);
     return createContext(host(), {
       ceilings: [options.maxSideEffects, call?.maxSideEffects],
+      sandbox: options.sandbox || call?.sandbox ? DEMANDED : undefined,
       signal: call?.signal,
     });
   };

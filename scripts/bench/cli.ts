@@ -38,6 +38,16 @@ export async function benchRun(): Promise<void> {
   }
 }
 
+export async function benchSandbox(): Promise<void> {
+  for (const { label, call, axf } of [projectOf(10), projectOf(1000)]) {
+    const medians = await race(101, {
+      run: axf('run', ...call, '--name', 'x'),
+      'run --sandbox': axf('run', '--sandbox', ...call, '--name', 'x'),
+    });
+    report(label, medians, 'run --sandbox', 'run', { atMost: 1.15 });
+  }
+}
+
 export async function benchPeers(): Promise<void> {
   for (const size of [10, 1000, 10_000]) {
     const { label, call, axf } = projectOf(size);

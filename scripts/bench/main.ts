@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBuild, benchComparison, benchWatch } from './build';
-import { benchListing, benchPassThrough, benchPeers, benchRun } from './cli';
+import { benchListing, benchPassThrough, benchPeers, benchRun, benchSandbox } from './cli';
 import { benchFlows } from './flows';
 import { benchMcp } from './mcp';
 import { ENVIRONMENT } from './measure';
@@ -12,6 +12,7 @@ import { benchTypeCheck, benchWrappers } from './wrappers';
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   run: benchRun,
+  sandbox: benchSandbox,
   peers: benchPeers,
   flows: benchFlows,
   wrappers: benchWrappers,

@@ -20,7 +20,7 @@ export const ENTRY_POINTS: Record<string, string> = {
   'runtime.js': 'runtime/entry.ts',
   'runtime-core.js': RUNTIME,
   'runtime-flows.js': FLOWS,
-  'handler-worker.js': 'compiler/mcp/handler.worker.ts',
+  'handler-process.js': 'runtime/handlers/child.ts',
 };
 
 /** These entry points run without the CLI's chunks, so they have their own copy of what they use. */
@@ -36,6 +36,7 @@ const LIBRARY =
 /** The first match decides, for what is not in start.js. */
 const FOLDERS: [chunk: string, files: RegExp][] = [
   ['flows.js', /^runtime\/flow\/|cli\/run\/steps/],
+  ['sandbox.js', /^runtime\/.*\/sandbox(\/|\.ts)/],
   ['prompts.js', /cli\/prompts\//],
   [
     'inspect.js',

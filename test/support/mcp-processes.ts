@@ -7,6 +7,9 @@ export const SLEEPING_TREE = `
   require('fs').writeFileSync('pids', process.pid + ' ' + child.pid + '\\n');
   setTimeout(() => {}, 60000);`;
 
+/** The fields of a capability that runs it, which so is confined too. */
+export const WRITES_PIDS = { sideEffects: 'write', writes: ['.'] };
+
 /** Starts such a tree, then stops it, and waits until all of it has gone. */
 export async function treeEnds(project, begin, stop) {
   project.write({ pids: '' });

@@ -7,6 +7,7 @@ import {
   ElicitRequestSchema,
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { HAS_SANDBOX } from './has-sandbox';
 import { AXF, cleanEnvironment, start, until } from './rig';
 
 /** The 1.x SDK; the 2.x SDK with the older handshake; the 2.x SDK on the stateless revision. */
@@ -54,7 +55,9 @@ export async function withServer(project, options, body) {
     },
   };
   transport.stderr.on('data', (text) => {
-    session.log += text;
+    session.log += HAS_SANDBOX
+      ? text
+      : `${text}`.replace(/^warning: this host has no sandbox.*\n/, '');
   });
   if (answer) {
     client.setRequestHandler(isOld ? ElicitRequestSchema : 'elicitation/create', ({ params }) => {

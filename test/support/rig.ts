@@ -21,6 +21,9 @@ export const REPOSITORY = resolve(__dirname, '../..');
 export const AXF = join(REPOSITORY, 'dist/axf.cjs');
 export const IS_WINDOWS = process.platform === 'win32';
 
+/** test/run.ts runs some files a second time, with every `manifest` confined to its project. */
+const IS_CONFINED = process.env.AXF_TEST_CONFINED === '1';
+
 const tests = suite(relative(REPOSITORY, process.argv[1] ?? ''));
 const cleanUps = [];
 // uvu runs nothing unless it is told to, and waits for ever.
@@ -61,11 +64,14 @@ export function scratchFolder() {
   return folder;
 }
 
+/** Takes what axf keeps outside a project, so that the suite leaves nothing in the user's folders. */
+const ownFolder = once(scratchFolder);
+
 export function cleanEnvironment(extra = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(AXF_|npm_|GIT_|GITHUB_|NODE_OPTIONS|FORCE_COLOR)/i.test(name),
   );
-  return { ...Object.fromEntries(inherited), ...extra };
+  return { ...Object.fromEntries(inherited), TMPDIR: ownFolder(), ...extra };
 }
 
 /** Starts a process. The promise also has `child`, and `output`, which fills as it runs. */
@@ -106,6 +112,7 @@ export function manifest(id, fields = {}) {
     executionTarget: nodeScript('console.log(JSON.stringify(process.argv.slice(1)))'),
     sideEffects: 'read',
     lifecycleState: 'active',
+    ...(IS_CONFINED && { sideEffects: 'write', writes: ['.'] }),
     ...fields,
   };
 }

@@ -21,6 +21,7 @@ import type { Composition } from './flows/compose';
 import type { Member } from './mounts';
 import { checkConflicts } from './parameters';
 import type { PathClaim } from './paths';
+import { sandboxFields } from './sandbox';
 
 type CallerSide = Pick<
   Capability,
@@ -44,14 +45,13 @@ const UNKNOWN_SIGNATURE: Signature = {
 interface Setting {
   claim: PathClaim;
   composition: Composition | undefined;
-  /** The workspace's. */
-  envFile: WorkspaceSettings['envFile'];
+  workspace: WorkspaceSettings;
 }
 
 /** The flat catalog entry of a member. Nothing about mounts or defaults is left for run time. */
 export function assembleCapability(
   member: Member,
-  { claim, composition, envFile }: Setting,
+  { claim, composition, workspace }: Setting,
   origin: Omit<Origin, 'pack' | 'defaults'>,
   report: Collector,
 ): Capability {
@@ -61,12 +61,13 @@ export function assembleCapability(
   const modes = manifest.outputModes ?? [
     manifest.outputSchema || composition?.outputSchema ? 'json' : 'text',
   ];
+  const sideEffects = composition?.sideEffects ?? manifest.sideEffects ?? 'unknown';
   const { kind } = definition.target;
   const usesEnvironment =
     kind === 'process' ||
     kind === 'flow' ||
     callerSide.parameters.some(({ defaultFrom }) => defaultFrom);
-  const envFiles = usesEnvironment ? [envFile ?? [], manifest.envFile ?? []].flat() : [];
+  const envFiles = usesEnvironment ? [workspace.envFile ?? [], manifest.envFile ?? []].flat() : [];
   const platforms = Object.entries(definition.variants ?? {}).map(
     ([platform, variant]): [string, Variant | null] => {
       if (!variant) return [platform, null];
@@ -97,7 +98,8 @@ export function assembleCapability(
     platforms: platforms.length > 0 ? Object.fromEntries(platforms) : undefined,
     envFiles: envFiles.length > 0 ? envFiles : undefined,
     private: manifest.private || undefined,
-    sideEffects: composition?.sideEffects ?? manifest.sideEffects ?? 'unknown',
+    sideEffects,
+    ...sandboxFields(definition.declaration, sideEffects, workspace),
     lifecycleState: manifest.lifecycleState ?? 'draft',
     ...callerSide,
     parameters: withBareWords(callerSide.parameters, composition?.flow),

@@ -10,6 +10,7 @@ import type { Composition } from './flows/compose';
 import type { Member } from './mounts';
 import type { PathClaim } from './paths';
 import { coveringMounts, resolvePolicies } from './policies';
+import { checkSandboxFields } from './sandbox';
 
 interface Surroundings {
   claim: PathClaim;
@@ -44,7 +45,7 @@ export function entryOf(
     const found = new Collector();
     const capability = assembleCapability(
       member,
-      { claim, composition, envFile: workspace.envFile },
+      { claim, composition, workspace },
       { ...files, policies: resolvePolicies(member, covering, composition, found), ...builtFrom },
       found,
     );
@@ -69,5 +70,6 @@ export function entryOf(
     ]),
   );
   report.diagnostics.push(...found.diagnostics);
+  checkSandboxFields(member, entry.capability, workspace, report);
   return entry;
 }

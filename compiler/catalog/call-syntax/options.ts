@@ -13,6 +13,8 @@ export interface OptionSpec {
   grants?: true;
   /** `axf run` takes it only before the path, so that it never takes a capability's own flag. */
   beforePath?: true;
+  /** After the path it goes to a capability that takes undeclared flags. */
+  yields?: true;
 }
 
 export type OptionSpecs = Record<string, OptionSpec>;

@@ -119,8 +119,8 @@ function readFlag(
 
   const option = declared ? undefined : optionNamed(flag, RUN_OPTIONS);
   const { takesUndeclared } = capability;
-  const { grants, beforePath } = RUN_OPTIONS[option ?? ''] ?? {};
-  if (option !== undefined && !(beforePath && takesUndeclared)) {
+  const { grants, beforePath, yields } = RUN_OPTIONS[option ?? ''] ?? {};
+  if (option !== undefined && !((beforePath ?? yields) && takesUndeclared)) {
     const isMisplaced = Boolean(grants ?? beforePath);
     takeOption(option, word, queue, RUN_OPTIONS, isMisplaced ? new Map() : options);
     return isMisplaced;

@@ -10,6 +10,10 @@ export const RUN_OPTIONS: OptionSpecs = {
     choices: SIDE_EFFECTS,
     help: 'Refuse anything above this, here and in children',
   },
+  sandbox: {
+    yields: true,
+    help: 'Let a none or read capability write only what it declares',
+  },
   'max-output-bytes': { value: 'N', help: 'The most output that --json captures (64 MiB)' },
   jobs: {
     value: 'N',

@@ -74,7 +74,9 @@ export function plannedTree(
   const partsOf = (one: PreparedCall): Branch[] => {
     const { needs = [], steps = [], finally: last = [] } = one.outline ?? {};
     const own =
-      one.work.kind === 'flow' ? steps.map(branchOf) : [{ text: describe(one), below: [] }];
+      one.work.kind === 'flow'
+        ? steps.map(branchOf)
+        : [{ text: describe(one) + markOf(one), below: [] }];
     return branchesOf(one.entry.capability, {
       needs: needs.map(branchOf),
       steps: own,
@@ -87,9 +89,13 @@ export function plannedTree(
     const text = withMarks(commandPath(step.call.entry.capability), step);
     return step.call.outline
       ? { text, below: partsOf(step.call) }
-      : { text: `${text}: ${describe(step.call)}`, below: [] };
+      : { text: `${text}: ${describe(step.call)}${markOf(step.call)}`, below: [] };
   };
   return linesOf(partsOf(call));
+}
+
+function markOf({ confinement }: PreparedCall): string {
+  return confinement ? ' (confined)' : '';
 }
 
 function branchesOf({ flow }: Capability, { needs, steps, finally: last }: Parts): Branch[] {

@@ -51,6 +51,8 @@ function section(capability: Capability): string[] {
       deprecation &&
       `${markdownText(deprecation.reason)}${deprecation.replacedBy ? ` (use ${markdownCode(deprecation.replacedBy)})` : ''}`,
     'Side effects': sideEffects,
+    Writes: capability.writes?.map((folder) => markdownCode(folder)).join(', '),
+    Sandbox: capability.sandbox === false && 'off',
     Policies: policies.map((policy) => markdownCode(policy)).join(', '),
     'Recommended for': recommendedFor.join(', '),
     'Mounted from': origin.source && markdownCode(origin.source),

@@ -11,7 +11,7 @@ import { painter, print, printJson, table } from '../terminal';
 
 export const doctorCommand: Command = {
   usage: ['doctor [options]'],
-  details: 'It starts nothing. Errors exit 1; warnings alone exit 0.',
+  details: 'It starts no capability. Errors exit 1; warnings alone exit 0.',
   options: {
     all: { help: 'List every capability and every finding' },
     ...EXECUTION_ROOT_OPTION,

@@ -1,15 +1,22 @@
 import type { LaunchPlan } from '../../../runtime/base/api';
-import { usageError } from '../../../runtime/base/errors';
+import { CapabilityError, usageError } from '../../../runtime/base/errors';
+import type { Host } from '../../../runtime/base/host';
 import { oneLine, printable } from '../../../runtime/base/text';
+import { confinementOf, sandbox } from '../../../runtime/call/confinement';
+import { createContext } from '../../../runtime/call/context';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { declaredFolders } from '../../../runtime/catalog/capability';
 import { capabilityOn, platformOf } from '../../../runtime/catalog/platforms';
+import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import { withHostVars } from '../../../runtime/plan/host-vars';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
+import type { Options } from '../../catalog/call-syntax/options';
 import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../../catalog/call-syntax/options';
 import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { commandText } from '../../catalog/describe/command-text';
 import { declaredTree } from '../../catalog/describe/flow-tree';
+import { whenConfined } from '../../catalog/describe/sandbox';
 import { findEntry } from '../../catalog/find-entry';
 import { hostOf } from '../../catalog/find-project';
 import { type Command, projectOf, refuseOperands } from '../command';
@@ -18,7 +25,11 @@ import { painter, print, printJson, table } from '../terminal';
 
 export const inspectCommand: Command = {
   usage: ['inspect <path>'],
-  options: { ...EXECUTION_ROOT_OPTION, ...COMMON_OPTIONS },
+  options: {
+    sandbox: { help: 'Show the plan of `axf run --sandbox`' },
+    ...EXECUTION_ROOT_OPTION,
+    ...COMMON_OPTIONS,
+  },
   operands: 'path',
   run({ options, operands }) {
     if (operands.length === 0)
@@ -31,6 +42,7 @@ export const inspectCommand: Command = {
     const capability = { ...(here ?? entry.capability), platforms: entry.capability.platforms };
     const target = targetOf(withHostVars(capability, host));
     const launchPlan = here && target.kind === 'process' ? planLaunch(target, host) : undefined;
+    if (launchPlan) launchPlan.sandbox = sandboxOf(capability, target, host, options);
     const callees = project.built.calleesOf(capability);
     if (options.has('json')) printJson({ ...capability, launchPlan });
     else
@@ -40,6 +52,23 @@ export const inspectCommand: Command = {
     return 0;
   },
 };
+
+/** As `axf run` would confine it. A host with no sandbox is no error here. */
+function sandboxOf(
+  capability: Capability,
+  target: Target,
+  host: Host,
+  options: Options,
+): LaunchPlan['sandbox'] {
+  try {
+    const context = createContext(host, { sandbox: { forReaders: options.has('sandbox') } });
+    const confinement = confinementOf(capability, target, context);
+    return confinement ? sandbox().planOf(confinement) : null;
+  } catch (error) {
+    if (error instanceof CapabilityError) return null;
+    throw error;
+  }
+}
 
 type Row = (string | undefined)[];
 
@@ -92,6 +121,8 @@ function describe(capability: Capability, plan: LaunchPlan | undefined, tree: st
           `${deprecation.reason}${deprecation.replacedBy ? ` (use ${deprecation.replacedBy})` : ''}`,
       ],
       ['side effects', capability.sideEffects],
+      ['confined', whenConfined(capability)],
+      ['writes', declaredFolders(capability).join(', ')],
       ['owner', capability.owner],
       ['provider', capability.provider],
       ['recommended for', capability.recommendedFor.join(', ')],
@@ -139,6 +170,8 @@ function planRows(plan: LaunchPlan): Row[] {
     ['strategy', plan.launchStrategy],
     ['target', plan.targetPath ? `${plan.targetPath} (${plan.targetSource})` : undefined],
     ['cwd', `${plan.cwd} (${plan.cwdSource})`],
+    ['sandbox', plan.sandbox?.kind],
+    ...(plan.sandbox?.writable ?? []).map((folder) => ['may write', folder]),
     ...(plan.problems ?? []).map(({ message, hint }) => ['problem', `${message}; ${hint}`]),
   ];
 }

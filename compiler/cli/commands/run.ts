@@ -8,6 +8,7 @@ import { failureOf } from '../../../runtime/call/settle';
 import type { Capability } from '../../../runtime/catalog/capability';
 import { isOffered, isRequired } from '../../../runtime/catalog/capability';
 import { entryOn } from '../../../runtime/catalog/platforms';
+import { DEMANDED } from '../../../runtime/catalog/sandbox-demand';
 import { targetOf } from '../../../runtime/catalog/target';
 import { invoke } from '../../../runtime/flow/invoke';
 import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
@@ -67,7 +68,10 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
       Object.assign(read.args, await prompts().askForArguments(capability, missing));
       read.typed.push(...missing);
     }
-    context = createContext(hostOf(project), { ceilings: options.get('max-side-effects') });
+    context = createContext(hostOf(project), {
+      ceilings: options.get('max-side-effects'),
+      sandbox: options.has('sandbox') ? DEMANDED : undefined,
+    });
     context.mask.add(secretsIn(capability.secrets, read.args));
     const args = withTypedPaths(entry, read.args, read.typed, context.host);
     const invokeOptions = invokeOptionsOf(capability, project, context, options);
@@ -126,6 +130,7 @@ function invokeOptionsOf(
     timeoutMs: wholeNumber(options, 'timeout'),
     maxOutputBytes: wholeNumber(options, 'max-output-bytes'),
     ask: needsAnswer ? input().terminalAsker() : undefined,
+    keepsStdoutClear: options.has('json'),
     handlerRunner() {
       hasRunHandler = true;
       return handler().runnerOf(options.has('json'), capability.flow !== undefined);

@@ -1,3 +1,4 @@
+import type { SandboxPlan } from '../../../runtime/base/api';
 import type { CapabilityError } from '../../../runtime/base/errors';
 import type { Host } from '../../../runtime/base/host';
 import { CEILING_VARIABLE } from '../../../runtime/base/own-variables';
@@ -6,6 +7,7 @@ import { variable } from '../../../runtime/plan/environment';
 import type { Project } from '../../catalog/find-project';
 import { type CapabilityCheck, checkCapabilities } from './check-capabilities';
 import type { CatalogCheck, CatalogState } from './check-catalog';
+import { checkSandbox } from './check-sandbox';
 import { checkWsl } from './check-wsl';
 import type { ExaminedHost } from './examined-host';
 import { mergeSymptoms, type Symptom, symptomOf } from './symptom';
@@ -17,13 +19,18 @@ export interface Examination {
   ok: boolean;
   projectRoot: { path: string; source: string };
   executionRoot: { path: string | null; source: string };
-  host: { platform: string; node: string; wsl: Pick<Wsl, 'version' | 'drives'> | null };
+  host: {
+    platform: string;
+    node: string;
+    sandbox: SandboxPlan['kind'] | null;
+    wsl: Pick<Wsl, 'version' | 'drives'> | null;
+  };
   catalog: { state: CatalogState };
   capabilities: CapabilityCheck[];
   findings: Symptom[];
 }
 
-/** Starts no process, and imports none of the project's code. */
+/** Runs none of the project's code. */
 export function examine(project: Project, catalog: CatalogCheck, host: ExaminedHost): Examination {
   const { checks, findings: ofCapabilities } = checkCapabilities(catalog.capabilities, host);
   const wsl = detectWsl(host);
@@ -32,6 +39,11 @@ export function examine(project: Project, catalog: CatalogCheck, host: ExaminedH
     ...checkCeiling(host),
     ...catalog.findings,
     ...ofCapabilities,
+    ...checkSandbox(
+      host.sandbox,
+      catalog.capabilities,
+      host.readText('/proc/sys/kernel/osrelease') ?? '',
+    ),
     ...(wsl ? checkWsl(wsl, checks, host) : []),
   ]);
   return {
@@ -41,6 +53,7 @@ export function examine(project: Project, catalog: CatalogCheck, host: ExaminedH
     host: {
       platform: host.platform,
       node: process.version,
+      sandbox: host.sandbox.kind,
       wsl: wsl ? { version: wsl.version, drives: wsl.drives } : null,
     },
     catalog: { state: catalog.state },

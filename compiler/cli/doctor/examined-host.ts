@@ -1,9 +1,13 @@
 import { realPath } from '../../../runtime/base/disk';
 import type { Host } from '../../../runtime/base/host';
+import type { SandboxMachine } from '../../../runtime/plan/sandbox/machine';
+import type { NoSandbox } from '../../../runtime/process/sandbox/find-sandbox';
+import { findSandbox } from '../../../runtime/process/sandbox/find-sandbox';
 
 export interface ExaminedHost extends Host {
   /** Where a path leads through symlinks; the path itself when it leads nowhere. */
   realPath(path: string): string;
+  sandbox: SandboxMachine | NoSandbox;
 }
 
 /** A host that asks the system about each path once, however many capabilities share it. */
@@ -15,6 +19,7 @@ export function examinedHost(host: Host): ExaminedHost {
     probe: remembered(host.probe),
     readHead: remembered(host.readHead),
     realPath: remembered(realPath),
+    sandbox: findSandbox(host),
   };
 }
 

@@ -19,6 +19,7 @@ export function overview(examination: Examination): string[][] {
         : `${executionRoot.path} (${executionRoot.source})`,
     ],
     ['host', `${host.platform}${host.wsl ? ` (WSL ${host.wsl.version})` : ''}, Node ${host.node}`],
+    ['sandbox', host.sandbox ?? 'none'],
     ['catalog', catalog.state],
     ['capabilities', `${ready} of ${capabilities.length} resolve on this host`],
   ].map((row) => row.map(oneLine));

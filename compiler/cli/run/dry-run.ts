@@ -1,5 +1,6 @@
 import type { CallPlan, JsonObject } from '../../../runtime/base/api';
 import { printable } from '../../../runtime/base/text';
+import { sandbox } from '../../../runtime/call/confinement';
 import type { CallContext } from '../../../runtime/call/context';
 import type { InvokeOptions } from '../../../runtime/call/options';
 import type { Outline, PreparedCall } from '../../../runtime/call/prepare';
@@ -54,6 +55,8 @@ function planAsJson(call: PreparedCall): object {
     env,
     stdin,
     args,
+    // A handler has no launch plan to show it in.
+    sandbox: plan ? undefined : call.confinement && sandbox().planOf(call.confinement),
     ...Object.fromEntries(outline),
   };
 }
@@ -71,14 +74,34 @@ function printCommand(call: PreparedCall): void {
         `${describeHandler(work)}\n  with ${JSON.stringify(context.mask.value(call.args))}\n`,
       ),
     );
-  if (!plan) return;
+  if (!plan) {
+    print(
+      printable(
+        sandboxLines(call)
+          .map((line) => `${line}\n`)
+          .join(''),
+      ),
+    );
+    return;
+  }
   const { command, argv, cwd, env = {}, stdin, problems = [] } = plan;
   const lines = [
     shellLine([command, ...argv]),
     `  in ${cwd}`,
     ...Object.entries(env).map(([name, value]) => `  with ${name}=${shellLine([value])}`),
+    ...sandboxLines(call),
     ...(stdin === undefined ? [] : [`  with the standard input ${JSON.stringify(stdin)}`]),
   ];
   print(printable(`${lines.join('\n')}\n`));
   for (const { message } of problems) printError(`warning: ${printable(message)}\n`);
+}
+
+function sandboxLines({ confinement }: PreparedCall): string[] {
+  if (!confinement) return [];
+  const { machine, writable, withheld } = confinement;
+  return [
+    `  confined by ${machine.kind}, and may write only`,
+    ...writable.map((folder) => `    ${folder}`),
+    ...withheld.map((reason) => `  not granted: ${reason}`),
+  ];
 }

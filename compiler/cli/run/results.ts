@@ -44,7 +44,8 @@ export function reportOutcome(
 function isChildsOwnFailure({ error, exitCode, signal }: Failure): boolean {
   return (
     error.code === 'command_failed' &&
-    (Boolean(exitCode) || signal === 'SIGINT' || signal === 'SIGPIPE')
+    // A confined command's failure has a hint, on the `writes` that it may need.
+    ((Boolean(exitCode) && error.hint === undefined) || signal === 'SIGINT' || signal === 'SIGPIPE')
   );
 }
 

@@ -12,6 +12,7 @@ import { compareWhatRuns } from './flows';
 import { compareEmptyValues } from './launch';
 import { compareOutput } from './output';
 import { differs, missingFrom, type Pair } from './pair';
+import { compareSandbox } from './sandbox';
 
 type Comparer = (pair: Pair, field: keyof Capability) => void;
 
@@ -33,6 +34,8 @@ const COMPARERS: Record<
   origin: 'no change',
   sideEffects: compareSafeguards,
   policies: compareSafeguards,
+  writes: compareSandbox,
+  sandbox: compareSandbox,
   argsSchema: compareArguments,
   secrets: compareArguments,
   defaults: compareArguments,

@@ -1,5 +1,5 @@
 import { rawServer, withServer } from '../../support/mcp';
-import { cancelEndsTree, SLEEPING_TREE, treeEnds } from '../../support/mcp-processes';
+import { cancelEndsTree, SLEEPING_TREE, treeEnds, WRITES_PIDS } from '../../support/mcp-processes';
 import { assert, built, manifest, manifests, once, posixTest, test } from '../../support/rig';
 
 const HANDLERS = {
@@ -44,6 +44,7 @@ const project = once(() =>
       ...Object.keys(HANDLERS).map((handler) =>
         manifest(`workspace.${handler}`, {
           executionTarget: { module: 'tools.mjs', handler },
+          ...(['spawns', 'blocks'].includes(handler) && WRITES_PIDS),
           ...(['spins', 'tidies'].includes(handler) && { timeoutMs: 1500 }),
         }),
       ),
@@ -64,8 +65,8 @@ test('no handler ends or hangs the server', async () =>
   withServer(await project(), {}, async ({ call }) => {
     for (const [name, expected] of Object.entries({
       exits: /handler_failed.*code 7/,
-      kills: /handler_failed.*cannot signal/,
-      throws: /handler_failed.*no luck\nstderr:\nbefore/,
+      kills: /handler_failed.*killed by SIGTERM/,
+      throws: /handler_failed.*no luck\n(help: it ran confined.*\n)?stderr:\nbefore/,
       stray: /handler_failed.*later/,
       never: /handler_failed.*never settled/,
       lingers: /^left$/,

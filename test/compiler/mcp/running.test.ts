@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { CLIENTS, rawServer, withServer } from '../../support/mcp';
-import { cancelEndsTree, SLEEPING_TREE, treeEnds } from '../../support/mcp-processes';
+import { cancelEndsTree, SLEEPING_TREE, treeEnds, WRITES_PIDS } from '../../support/mcp-processes';
 import {
   argsSchema,
   assert,
@@ -22,7 +22,7 @@ const project = once(() =>
     manifests(
       manifest('workspace.hello'),
       script('cat', 'process.stdin.pipe(process.stdout)'),
-      script('sleep', SLEEPING_TREE),
+      { ...script('sleep', SLEEPING_TREE), ...WRITES_PIDS },
       script('late', 'console.log("so far"); setTimeout(() => {}, 60000)', { timeoutMs: 200 }),
       script('flood', 'process.stdout.write("HEAD" + "😀".repeat(2750000) + "TAIL")'),
       script('exact', 'process.stdout.write("x".repeat(30000))'),

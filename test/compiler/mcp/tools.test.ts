@@ -1,3 +1,4 @@
+import { HAS_SANDBOX } from '../../support/has-sandbox';
 import { CLIENTS, withServer } from '../../support/mcp';
 import {
   argsSchema,
@@ -104,6 +105,7 @@ for (const client of CLIENTS) {
         data: log.text,
         exitCode: 0,
         stderr: '',
+        ...(HAS_SANDBOX && { confined: true }),
       });
       assert.deepEqual((await call('save')).outcome.data, []);
 
@@ -112,7 +114,7 @@ for (const client of CLIENTS) {
       assert.equal(failed.outcome.exitCode, 3);
       assert.match(
         failed.text,
-        /^error\[command_failed\]: .* code 3\nstdout:\nout\n+stderr:\nerr\n$/,
+        /^error\[command_failed\]: .* code 3\n(help: it ran confined.*\n)?stdout:\nout\n+stderr:\nerr\n$/,
       );
       for (const name of ['sketch', 'seen', 'only-rest', 'run', 'constructor'])
         await assert.rejects(call(name), { code: -32602 });

@@ -50,6 +50,7 @@ test('a command, field by field', () => {
     cwdSource: 'workspace',
     targetPath: null,
     targetSource: null,
+    sandbox: null,
   });
 });
 

@@ -7,6 +7,7 @@ import {
   sideEffectsAbove,
 } from '../../../../runtime/catalog/capability';
 import { allSteps, calleeFacts, type Flow, leavesOf } from '../../../../runtime/catalog/flow';
+import { isConfined } from '../../../../runtime/catalog/sandbox-demand';
 import type { Collector } from '../../../diagnostics/collector';
 import { below, keyOf, type Place } from '../../../diagnostics/place';
 import { isFlow } from '../../load/declarations';
@@ -70,6 +71,12 @@ export function compose(definition: Definition, find: FindCallee, report: Collec
           help: `write "sideEffects": "${sideEffects}"`,
           related: { place, message: 'it is started here' },
         },
+      );
+    if (isFlow(manifest) && manifest.writes && !isConfined(capability, {}))
+      report.add(
+        'unconfined-step',
+        place,
+        `\`writes\` holds only the flow's own commands, and \`${id}\` has none`,
       );
     if (
       isReleased({ lifecycleState: manifest.lifecycleState ?? 'draft' }) &&

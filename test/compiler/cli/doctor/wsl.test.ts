@@ -88,7 +88,11 @@ function doctor({ files, PATH = '/usr/bin:/mnt/c/nodejs', env, ...rest }, ...tar
     origin: {},
     executionTarget,
   }));
-  return examine(host, { state: 'fresh', capabilities, findings: [] }, host);
+  return examine(
+    host,
+    { state: 'fresh', capabilities, findings: [] },
+    { ...host, sandbox: { kind: 'landlock' } },
+  );
 }
 const codes = ({ findings }) => findings.map(({ code }) => code);
 
