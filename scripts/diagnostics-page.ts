@@ -25,11 +25,15 @@ const ERROR_CODES: Record<ErrorCode, string> = {
   target_not_found:
     'The target file or handler module does not exist, or its root variable is not set.',
   cwd_not_found: 'The working directory does not exist.',
-  launch_failed: 'The file exists but cannot start.',
-  command_failed: 'The child exited with a code that is not a success, or was killed.',
+  launch_failed:
+    'The file exists but cannot start, a folder in `writes` cannot be made, or the port of a service is taken.',
+  command_failed:
+    'The child exited with a code that is not a success, or was killed. For a service, any exit before it is ready or while it is needed.',
   handler_failed: 'The handler threw, or could not be imported.',
   timed_out: 'The time limit passed.',
   aborted: 'The call was cancelled, or axf got a signal.',
+  too_many_jobs: 'The MCP server already runs as many jobs as it may.',
+  unknown_job: 'The MCP server has no such job, or keeps it no longer.',
   output_too_large: 'The captured output passed its limit.',
   invalid_output:
     'The output is not UTF-8, is not JSON that JavaScript can hold exactly, or does not fit `outputSchema`.',

@@ -12,6 +12,7 @@ const LAYERS = [
   'compiler/mcp/',
   'compiler/authoring/',
   'compiler/(index|watch|build-project).ts',
+  'compiler/history/',
   'compiler/gate/',
   'compiler/runners/',
   'compiler/build/[^/]+(?<!cache).ts',

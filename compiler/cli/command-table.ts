@@ -17,6 +17,11 @@ export const COMMANDS: CommandTable = {
     summary: 'Say what to run at the start of work, for validation and at handoff',
     load: () => (require('./commands/guide') as typeof import('./commands/guide')).guideCommand,
   },
+  history: {
+    summary: 'Show what agents and people have run in this project',
+    load: () =>
+      (require('./commands/history') as typeof import('./commands/history')).historyCommand,
+  },
   build: {
     summary: 'Compile the manifests into the catalog and wrappers, and enforce the gate',
     load: () => (require('./commands/build') as typeof import('./commands/build')).buildCommand,

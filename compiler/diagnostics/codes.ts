@@ -166,6 +166,10 @@ export const CODES = {
     '`require_read_only` covers a capability whose side effects are above `read`.',
     'remove the capability from there, or the policy',
   ),
+  'invalid-service': error(
+    'A `service` is not one command, or does not say how it shows that it is ready.',
+    'write "readyWhen": { "output": "listening on" } or { "port": 3000 }',
+  ),
   'invalid-sandbox': error(
     '`"sandbox": false` meets `writes` or `require_sandbox`, or a reader declares a protected folder.',
     'remove one of the two',

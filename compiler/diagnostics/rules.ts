@@ -78,6 +78,10 @@ export const RULES = {
   'output-field-lost': error('A required output field is gone or optional.', SUCCESSOR),
   'output-widened': error('The output may hold values that its schema ruled out.', SUCCESSOR),
   'side-effects-raised': granting(error('The side effects are higher.', SUCCESSOR)),
+  'service-changed': error(
+    'It has become a service, or has stopped being one, so its callers wait for something else.',
+    SUCCESSOR,
+  ),
   'policy-added': error('A new policy may refuse calls that worked.', SUCCESSOR),
 
   'policy-removed': granting(error('A policy no longer guards the capability.', RESTORE)),
@@ -113,6 +117,14 @@ export const RULES = {
   ),
   'target-changed': warning('The command, file, handler or fixed words changed.', REVIEW),
   'steps-changed': warning('Its steps, needs, `finally` or `unless` changed.', REVIEW),
+  'readiness-changed': warning(
+    'A service shows in another way, or within another time, that it is ready.',
+    'check that it still does',
+  ),
+  'background-changed': warning(
+    '`background` is new or gone.',
+    'check that callers over MCP expect a job, or that it ends within their timeout',
+  ),
   'launcher-changed': warning('The launcher changed.', REVIEW),
   'cwd-changed': warning('The working directory changed.', REVIEW),
   'env-changed': warning(

@@ -7,7 +7,8 @@ export function annotationsFor(sideEffects: SideEffects): ToolAnnotations {
   const isReadOnly = !sideEffectsAbove(sideEffects, 'read');
   return {
     readOnlyHint: isReadOnly,
-    destructiveHint: sideEffectsAbove(sideEffects, 'write'),
+    // False would promise that it only adds, and `write` may overwrite.
+    destructiveHint: !isReadOnly,
     idempotentHint: isReadOnly,
     // A manifest does not say whether what it reads or writes is on this machine.
     openWorldHint: sideEffects !== 'none',

@@ -1,6 +1,6 @@
 // An agent has no flags and no options, so it is told what it can do, or what a person can.
 
-import type { Outcome } from '../../runtime/base/api';
+import type { ErrorCode, Outcome, Problem } from '../../runtime/base/api';
 import type { Hints } from '../../runtime/base/errors';
 import { askIfMeant } from '../../runtime/base/suggest';
 import type { Mask } from '../../runtime/call/mask';
@@ -38,4 +38,24 @@ export function withArgumentList(outcome: Outcome, capability: Capability): Outc
   if (outcome.ok || outcome.error.code !== 'invalid_args') return outcome;
   const hint = [outcome.error.hint, argumentList(capability)].filter(Boolean).join(' ');
   return { ...outcome, error: { ...outcome.error, hint } };
+}
+
+/** The remedy for each of these is a shell command, or an edit to the project or the machine. */
+const NEEDS_A_PERSON: ErrorCode[] = [
+  'missing_catalog',
+  'stale_catalog',
+  'invalid_env_file',
+  'command_not_found',
+  'target_not_found',
+  'cwd_not_found',
+  'launch_failed',
+  'invalid_output',
+];
+
+/** An agent may have no tool but this server, so it is not told to do those itself. */
+export function forPerson(problem: Problem): Problem {
+  const { code, hint } = problem;
+  return hint === undefined || !NEEDS_A_PERSON.includes(code) || hint.startsWith('an author')
+    ? problem
+    : { ...problem, hint: `for a person to do: ${hint}` };
 }

@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { CapabilityError } from '../../runtime/base/errors';
 import type { BuiltProject } from '../../runtime/catalog/built-project';
 import {
@@ -8,13 +6,13 @@ import {
   type Entry,
   restArgument,
 } from '../../runtime/catalog/capability';
-import { CATALOG_FILE } from '../../runtime/catalog/layout';
 import { toolName } from '../build/resolve/tool-names';
 import { findByPath } from '../catalog/call-syntax/find-by-path';
 import { unknownCapability } from '../catalog/call-syntax/unknown-path';
 import { findEntry } from '../catalog/find-entry';
 import { checkAllFresh, readCatalogAsBuilt } from '../catalog/read-catalog';
 import type { Search } from '../catalog/search/search';
+import { catalogStamp } from './catalog-stamp';
 import { agentView, type Fence, fencedStaleness, isInFence } from './fence';
 
 /** What one build of the catalog offers inside a fence. Nothing else reaches a tool. */
@@ -116,18 +114,6 @@ export class Offer {
     if (!isInFence(entry.capability, this.fence)) throw gone();
     const capability = agentView(entry.capability, (id) => this.#byId.has(id));
     return { entry: { ...entry, capability }, rest: restArgument(entry.capability) };
-  }
-}
-
-/** Changes whenever a build replaces the catalog. It starts a new look at the sources. */
-export function catalogStamp(project: BuiltProject): string {
-  try {
-    project.sources.lookAgain();
-    const file = join(project.root, project.outDir, CATALOG_FILE);
-    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-    return [file, ino, size, mtimeMs, ctimeMs].join();
-  } catch {
-    return 'unreadable';
   }
 }
 

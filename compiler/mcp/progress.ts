@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Mask } from '../../runtime/call/mask';
 import type { CallEvent } from '../../runtime/call/options';
 import type { Capability } from '../../runtime/catalog/capability';
 import { shorten } from '../catalog/describe/shorten';
@@ -16,7 +17,7 @@ export interface Progress {
 export function reportProgress(
   request: McpRequest,
   { id }: Capability,
-  mask: (text: string) => string,
+  mask: Mask,
 ): Progress | undefined {
   const progressToken = request._meta?.progressToken;
   if (progressToken === undefined) return undefined;
@@ -29,7 +30,8 @@ export function reportProgress(
     progress =
       Math.max(Math.round(progress * 1000) + 1, Math.round(performance.now() - started)) / 1000;
     // Again, since a colour code may have split a secret.
-    const line = mask(stripVTControlCharacters(latest))
+    const line = mask
+      .text(stripVTControlCharacters(latest))
       .trimEnd()
       .split(/[\r\n]/)
       .at(-1);

@@ -1,51 +1,28 @@
-// Five tools of fixed size that reach a catalog of any size.
-import type { Tool } from '@modelcontextprotocol/server';
-import type { JsonObject, SideEffects } from '../../runtime/base/api';
-import { CapabilityError } from '../../runtime/base/errors';
-import { isObject, own } from '../../runtime/base/json-value';
-import { joinWords, quoted } from '../../runtime/base/text';
-import { lowestCeiling } from '../../runtime/call/permissions';
+import type { JsonObject } from '../../runtime/base/api';
 import { type Capability, commandPath } from '../../runtime/catalog/capability';
 import { guideSections, guideText } from '../catalog/describe/guide';
 import { NOT_EMPTY, offeredSchema } from '../catalog/describe/offered-schema';
-import { annotationsFor } from './annotations';
 import { callCapability, type ToolContext, type ToolResult } from './call';
-import { textResult } from './results';
+import type { JobList } from './jobs/job-list';
+import type { Input, OwnTool } from './own-tools';
+import { textResult } from './results/result';
 import { signatureLine } from './signature';
-
-type Input = Record<string, unknown>;
-
-interface RouterTool {
-  description: string;
-  properties: Record<string, JsonObject & { type: keyof typeof TYPES }>;
-  required?: string[];
-  /** The most that it can do. */
-  sideEffects: SideEffects;
-  call(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
-}
 
 const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 50;
-const TYPES = {
-  string: { name: 'a string', fits: (value: unknown) => typeof value === 'string' },
-  object: { name: 'an object', fits: isObject },
-  integer: {
-    name: `a whole number from 1 to ${MAX_LIMIT}`,
-    fits: (value: unknown) =>
-      Number.isInteger(value) && Number(value) >= 1 && Number(value) <= MAX_LIMIT,
-  },
-};
 const ID = { type: 'string', description: 'An ID from search or guide' } as const;
-const CALL: Pick<RouterTool, 'properties' | 'required'> = {
+const CALL: Pick<OwnTool, 'properties' | 'required'> = {
   properties: {
     id: ID,
     args: { type: 'object', description: 'Its arguments, by name', additionalProperties: true },
+    background: { type: 'boolean', description: 'After 20 s, go on as a job' },
   },
   required: ['id'],
 };
 
-const TOOLS: Record<string, RouterTool> = {
+export const ROUTER_TOOLS: Record<string, OwnTool> = {
   search: {
+    title: 'Search commands',
     description:
       "Find this repository's commands (tests, builds, git, deploys and so on) by what they do. " +
       'Each result is `id(arguments) [side effects] summary`, usually enough to run it.',
@@ -55,92 +32,74 @@ const TOOLS: Record<string, RouterTool> = {
     },
     required: ['query'],
     sideEffects: 'none',
-    call({ query, limit }, { offer }) {
+    call({ query, limit }, { offer, jobs }) {
       const found = offer.search(query as string, (limit ?? DEFAULT_LIMIT) as number);
-      if (found.length > 0) return textResult(found.map(signatureLine).join('\n'));
-      return textResult(`Nothing matches. ${overview(offer.capabilities)}${offer.staleNote()}`);
+      if (found.length > 0) return answer(jobs, found.map(signatureLine).join('\n'));
+      return answer(jobs, `Nothing matches. ${overview(offer.capabilities)}${offer.staleNote()}`);
     },
   },
   guide: {
+    title: 'What to run',
     description:
       'What the team runs at the start of work, for validation and at handoff. It runs nothing.',
     properties: {
       intent: { type: 'string', description: 'Only this one, such as validation' },
     },
     sideEffects: 'none',
-    call({ intent }, { offer }) {
+    call({ intent }, { offer, jobs }) {
       const only = (intent || undefined) as string | undefined;
       const recommended = offer.capabilities.filter(
         ({ recommendedFor }) => recommendedFor.length > 0,
       );
       const sections = guideSections(offer.fresh(recommended), only);
       if (sections.length === 0)
-        return textResult(
+        return answer(
+          jobs,
           `Nothing is recommended. ${overview(offer.capabilities)}${offer.staleNote()}`,
         );
       const more = (name: string): string => `call guide with the intent ${name}`;
-      return textResult(guideText(sections, signatureLine, only ? undefined : more));
+      return answer(jobs, guideText(sections, signatureLine, only ? undefined : more));
     },
   },
   inspect: {
+    title: 'Inspect a command',
     description: "One command's full description, argument schema and output schema.",
     properties: { id: ID },
     required: ['id'],
     sideEffects: 'none',
-    call: ({ id }, { offer }) =>
-      textResult(JSON.stringify(details(offer.open(offer.find(id as string)).entry.capability))),
+    call: ({ id }, { offer, jobs }) =>
+      answer(jobs, JSON.stringify(details(offer.open(offer.find(id as string)).entry.capability))),
   },
   run: {
+    title: 'Run a command',
     description: 'Run a command. Use run_read_only for one whose side effects are none or read.',
     ...CALL,
     sideEffects: 'unknown',
-    call: ({ id, args }, context) =>
-      callCapability(context.offer.find(id as string), args ?? {}, context),
+    runsCapability: true,
+    call: (input, context) => run(input, context, false),
   },
   run_read_only: {
+    title: 'Run a read-only command',
     description: 'Run a command whose side effects are none or read. It refuses any other.',
     ...CALL,
     sideEffects: 'read',
-    call: ({ id, args }, context) =>
-      callCapability(context.offer.find(id as string), args ?? {}, { ...context, readOnly: true }),
+    runsCapability: true,
+    call: (input, context) => run(input, context, true),
   },
 };
 
-export function routerTools(ceiling: SideEffects | undefined): Tool[] {
-  return Object.entries(TOOLS).map(
-    ([name, { description, properties, required, sideEffects }]) => ({
-      name,
-      description,
-      inputSchema: { type: 'object', properties, required, additionalProperties: false },
-      annotations: annotationsFor(lowestCeiling([sideEffects, ceiling]) as SideEffects),
-    }),
-  );
+function answer(jobs: JobList, text: string): ToolResult {
+  return textResult(text, (whole) => jobs.keep(whole));
 }
 
-export function isRouterTool(name: string): boolean {
-  return Object.hasOwn(TOOLS, name);
-}
-
-export async function callRouterTool(
-  name: string,
-  input: Input,
+function run(
+  { id, args = {}, background }: Input,
   context: ToolContext,
+  readOnly: boolean,
 ): Promise<ToolResult> {
-  const { properties, required = [], call } = TOOLS[name] as RouterTool;
-  const refuse = (message: string): never => {
-    const takes = `\`${name}\` takes ${joinWords(Object.keys(properties).map(quoted), 'and')}`;
-    const where = properties.args ? "; the command's own arguments go inside `args`" : '';
-    throw new CapabilityError('invalid_args', message, takes + where);
-  };
-  for (const key of new Set([...Object.keys(input), ...required])) {
-    const { type } = own(properties, key) ?? refuse(`\`${name}\` has no argument ${quoted(key)}`);
-    // Some models send null for what they leave out.
-    const isAbsent = input[key] === undefined || input[key] === null;
-    if (isAbsent && required.includes(key)) refuse(`${quoted(key)} is required`);
-    if (!isAbsent && !TYPES[type].fits(input[key]))
-      refuse(`${quoted(key)} must be ${TYPES[type].name}`);
-  }
-  return call(input, context);
+  context.record.describeUnknown(id as string, args);
+  const tool = { ...context, readOnly, background: background === true };
+  return callCapability(context.offer.find(id as string), args as JsonObject, tool);
 }
 
 /** Words that a next search can use. */
@@ -160,13 +119,13 @@ function details(capability: Capability): object {
       key === NOT_EMPTY ? undefined : value,
     ),
   );
-  const { outputModes, outputSchema, timeoutMs } = capability;
+  const { outputModes, outputSchema, timeoutMs, service, background } = capability;
   const ownStart = `axf run ${commandPath(capability)} `;
   const examples = capability.examples.filter(
     (line) => line.startsWith(ownStart) && !line.includes(' -- '),
   );
   return {
     ...{ id, summary, sideEffects, lifecycleState, deprecation, policies, recommendedFor },
-    ...{ argsSchema, outputModes, outputSchema, timeoutMs, examples },
+    ...{ argsSchema, outputModes, outputSchema, timeoutMs, service, background, examples },
   };
 }

@@ -1,8 +1,8 @@
 import {
   CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   type ClientCapabilities,
-  ProtocolError,
-  ProtocolErrorCode,
+  type Implementation,
   Server,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -11,7 +11,9 @@ import { exitCodeAfter } from '../../runtime/process/dying';
 import { findSandbox } from '../../runtime/process/sandbox/find-sandbox';
 import type { Project } from '../catalog/find-project';
 import { hostOf } from '../catalog/find-project';
+import { catalogStamp } from './catalog-stamp';
 import type { Fence } from './fence';
+import type { Mode } from './mode';
 import { StdioTransport } from './stdio-transport';
 import type { Toolbox } from './toolbox';
 
@@ -19,16 +21,19 @@ export interface ServerSettings {
   project: Project;
   fence: Fence;
   /** Absent to choose by the size of the catalog. */
-  tools: 'direct' | 'router' | undefined;
+  tools: Mode | undefined;
 }
+
+const POLL_MS = 500;
 
 const INSTRUCTIONS =
   "These tools run the commands that this repository's team has declared, with checked " +
   'arguments. Prefer them to the same commands in a shell.';
 
-/** Serves until stdin closes or a signal comes. Either aborts every call in flight. */
+/** Serves until stdin closes or a signal comes. Either ends every call and job. */
 export function serve(settings: ServerSettings): void {
-  const connection = serveStdio(() => createServer(settings), { transport: new StdioTransport() });
+  const transport = new StdioTransport();
+  const connection = serveStdio(() => createServer(settings, transport.closing), { transport });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
       process.exitCode = exitCodeAfter(signal);
@@ -44,7 +49,7 @@ export function serve(settings: ServerSettings): void {
     );
 }
 
-function createServer(settings: ServerSettings): Server {
+function createServer(settings: ServerSettings, closing: AbortSignal): Server {
   const server = new Server(
     { name: 'axf', version },
     {
@@ -55,22 +60,28 @@ function createServer(settings: ServerSettings): Server {
   // The handshake needs neither the catalog nor the runtime.
   let loaded: Toolbox | undefined;
   const toolbox = (): Toolbox => {
-    loaded ??= new (require('./toolbox') as typeof import('./toolbox')).Toolbox(settings, () =>
-      server.sendToolListChanged().catch(() => {}),
-    );
+    loaded ??= new (require('./toolbox') as typeof import('./toolbox')).Toolbox(settings, closing);
     return loaded;
   };
+  // Polls, since the file is replaced by a rename, and its folder may move or not exist yet.
+  let seen = catalogStamp(settings.project.built);
+  setInterval(() => {
+    const stamp = catalogStamp(settings.project.built);
+    if (stamp === seen && !loaded?.leavesOutStale) return;
+    seen = stamp;
+    if (toolbox().hasNews()) server.sendToolListChanged().catch(() => {});
+  }, POLL_MS).unref();
   server.setRequestHandler('tools/list', ({ params }) => toolbox().list(params?.cursor));
-  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    // Since 2026-07-28 a client says what it can do with each request, and before that once.
-    const envelope: Record<string, ClientCapabilities | undefined> = mcpReq.envelope ?? {};
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
+    // Since 2026-07-28 a client says who it is and what it can do with each request, and before that once.
+    const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
     const declared = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
-    const result = toolbox().call(params.name, params.arguments ?? {}, {
+    const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+    return toolbox().call(params.name, params.arguments ?? {}, {
       request: mcpReq,
-      canAsk: hasForms(declared),
+      canAsk: hasForms(declared as ClientCapabilities | undefined),
+      name: (info as Implementation | undefined)?.name,
     });
-    if (result) return result;
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool \`${params.name}\``);
   });
   return server;
 }

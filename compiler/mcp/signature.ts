@@ -13,6 +13,7 @@ export function signatureLine(capability: Capability): string {
   const successor = deprecation?.replacedBy ? `: use ${deprecation.replacedBy}` : '';
   const marks = [
     sideEffects,
+    ...(capability.service ? ['service'] : []),
     ...(policies.includes('require_confirmation') ? ['asks a person'] : []),
     ...(lifecycleState === 'deprecated' ? [`deprecated${successor}`] : []),
   ];

@@ -32,6 +32,9 @@ export class StdioTransport extends StdioServerTransport {
   /** The current line: its pieces while it is within the limit, and after that only a scanner. */
   #line: Buffer[] | EnvelopeScanner = [];
   #size = 0;
+  readonly #closing = new AbortController();
+  /** Aborted when the connection ends, for work that outlives its request. */
+  readonly closing = this.#closing.signal;
 
   constructor() {
     const sieve = new Transform({
@@ -46,6 +49,7 @@ export class StdioTransport extends StdioServerTransport {
   }
 
   override async close(): Promise<void> {
+    this.#closing.abort();
     await super.close();
     process.stdin.destroy();
   }

@@ -1,112 +1,162 @@
 import type { ListToolsResult, Tool } from '@modelcontextprotocol/server';
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../../runtime/base/api';
 import { messageOf, toFailure } from '../../runtime/base/errors';
-import type { Host } from '../../runtime/base/host';
+import type { Environment, Host } from '../../runtime/base/host';
+import { own } from '../../runtime/base/json-value';
 import { hostOf } from '../catalog/find-project';
+import { CallRecord } from '../history/call-record';
 import { callCapability, type ToolContext, type ToolResult } from './call';
 import { directTool } from './direct-tools';
 import { AGENT_HINTS } from './hints';
-import { catalogStamp, latestOffer, type Offer } from './offer';
-import { resultOf } from './results';
-import { callRouterTool, isRouterTool, routerTools } from './router-tools';
+import { JobList, type JobToolNames } from './jobs/job-list';
+import { JOB_OUTPUT, JOB_STOP } from './jobs/job-tools';
+import { type Mode, modeFor } from './mode';
+import { latestOffer, type Offer } from './offer';
+import { callOwnTool, type Input, type OwnTool, ownTool } from './own-tools';
+import { resultOf } from './results/result';
+import { ROUTER_TOOLS } from './router-tools';
 import type { ServerSettings } from './server';
 
-const MOST_DIRECT_TOOLS = 40;
 /** A message over 10 MiB would close the connection. */
 const PAGE_SIZE = 1000;
-const POLL_MS = 500;
 
-type Mode = NonNullable<ServerSettings['tools']>;
+export interface Caller extends Pick<ToolContext, 'request' | 'canAsk'> {
+  name: string | undefined;
+}
 
 /** The tools of one connection, which follow the catalog as it is rebuilt. */
 export class Toolbox {
+  /** A stale capability comes back when its edit is undone, with no build to show it. */
+  leavesOutStale = false;
   readonly #offer: () => Offer;
   readonly #host: Host;
-  /** As the client last listed them, so its calls work until it lists again. */
-  #mode: Mode | undefined;
-  #listed: Tool[] | undefined;
-  /** A stale capability comes back when its edit is undone, with no build to show it. */
-  #leavesOutStale = false;
+  readonly #jobs = new JobList(() => this.#jobToolNames());
+  /** Chosen once, so that no rebuild takes away the tools that a client knows. */
+  #chosenMode: Mode | undefined;
+  #listed: Map<string, Tool> | undefined;
+  #announced: string | undefined;
 
   constructor(
     private readonly settings: ServerSettings,
-    private readonly onChange: () => void,
+    private readonly closing: AbortSignal,
   ) {
     this.#offer = latestOffer(settings.project.built, settings.fence);
     // Each read of `process.env` is a native call, and every launch would read all of it.
-    this.#host = { ...hostOf(settings.project), env: { ...process.env } };
+    this.#host = { ...hostOf(settings.project), env: withoutPlaceholders(process.env) };
   }
 
   list(cursor: string | undefined): ListToolsResult {
-    if (!this.#listed) this.#watch();
-    this.#mode = this.#currentMode();
-    this.#listed = this.#tools(this.#mode);
-    if (this.#leavesOutStale)
+    const all = this.#tools();
+    const start = Number(cursor ?? 0);
+    const isOwnCursor =
+      cursor === `${start}` && start > 0 && start % PAGE_SIZE === 0 && start < all.length;
+    if (cursor !== undefined && !isOwnCursor)
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        'the cursor is not one that this server gave',
+      );
+    this.#listed = new Map(all.map((tool) => [tool.name, tool]));
+    if (this.leavesOutStale)
       warn('capabilities whose manifests have changed are left out until `axf build` has run');
-    const start = Number(cursor) || 0;
     const end = start + PAGE_SIZE;
-    const tools = this.#listed.slice(start, end);
-    return end < this.#listed.length ? { tools, nextCursor: `${end}` } : { tools };
+    return { tools: all.slice(start, end), ...(end < all.length && { nextCursor: `${end}` }) };
   }
 
-  /** Undefined when there is no such tool. */
-  call(
-    name: string,
-    input: Record<string, unknown>,
-    client: Pick<ToolContext, 'request' | 'canAsk'>,
-  ): Promise<ToolResult> | undefined {
-    const isRouter = (this.#mode ?? this.#currentMode()) === 'router';
-    const refuse = (error: unknown): ToolResult => resultOf(toFailure(error, null, AGENT_HINTS));
+  /** Whether the tools differ from what the client last heard. One that has not listed them hears of every build. */
+  hasNews(): boolean {
+    if (!this.#listed) return this.settings.tools !== 'router';
+    const tools = JSON.stringify(this.#tools());
+    const isNews =
+      tools !== JSON.stringify([...this.#listed.values()]) && tools !== this.#announced;
+    this.#announced = tools;
+    return isNews;
+  }
+
+  /** It rejects only when there is no such tool. */
+  async call(name: string, input: Input, { name: client, ...caller }: Caller): Promise<ToolResult> {
+    const jobs = this.#jobs;
+    const record = new CallRecord(
+      this.settings.project.built,
+      this.#host,
+      { via: 'mcp', client },
+      warn,
+    );
+    record.describeUnknown(name, input);
+    const latest = this.#offer;
+    let offer: Offer | undefined;
+    const context: ToolContext = {
+      ...{ ...caller, jobs, record, host: this.#host, closing: this.closing },
+      listedSchema: this.#listed?.get(name)?.outputSchema,
+      // Jobs can be read and stopped without a catalog.
+      get offer() {
+        offer ??= latest();
+        return offer;
+      },
+    };
     try {
-      const context = { ...client, offer: this.#offer(), host: this.#host };
-      if (isRouter)
-        return isRouterTool(name) ? callRouterTool(name, input, context).catch(refuse) : undefined;
-      const capability = context.offer.byToolName(name);
-      return capability && callCapability(capability, input, context);
+      const tool = own(this.#ownTools(), name);
+      if (tool) return await callOwnTool(name, tool, input, context);
+      const capability = this.#mode() === 'direct' && context.offer.byToolName(name);
+      if (capability) return await callCapability(capability, input as JsonObject, context);
     } catch (error) {
-      return Promise.resolve(refuse(error));
+      const failure = toFailure(error, null, AGENT_HINTS);
+      record.finish(failure);
+      return resultOf(failure, { keep: (whole) => jobs.keep(whole, null, 'failed') });
     }
+    record.finish({ ok: false, error: { code: 'unknown_capability' } });
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool \`${name}\``);
   }
 
-  /** Without a catalog it is the router, whose answers say what to do. */
-  #currentMode(): Mode {
-    if (this.settings.tools) return this.settings.tools;
-    const count = this.#usableOffer()?.capabilities.length;
-    return count !== undefined && count <= MOST_DIRECT_TOOLS ? 'direct' : 'router';
+  #mode(): Mode {
+    this.#chosenMode ??=
+      this.settings.tools ?? modeFor(this.#usableOffer(warn)?.capabilities.length);
+    return this.#chosenMode;
   }
 
-  #tools(mode: Mode): Tool[] {
-    if (mode === 'router') return routerTools(this.settings.fence.ceiling);
-    const offer = this.#usableOffer();
+  #jobToolNames(): JobToolNames {
+    const offer = this.#mode() === 'direct' ? this.#usableOffer() : undefined;
+    const free = (name: string): string => (offer?.byToolName(name) ? free(`axf_${name}`) : name);
+    return { output: free('job_output'), stop: free('job_stop') };
+  }
+
+  #ownTools(): Record<string, OwnTool> {
+    const { output, stop } = this.#jobToolNames();
+    return {
+      ...(this.#mode() === 'router' && ROUTER_TOOLS),
+      [output]: JOB_OUTPUT,
+      [stop]: JOB_STOP,
+    };
+  }
+
+  #tools(): Tool[] {
+    const { ceiling } = this.settings.fence;
+    const owns = Object.entries(this.#ownTools()).map(([name, tool]) =>
+      ownTool(name, tool, ceiling),
+    );
+    if (this.#mode() === 'router') return owns;
+    const offer = this.#usableOffer(warn);
     if (offer?.capabilities.length === 0)
       warn('no capability is offered: none is active, or the fence leaves all of them out');
     const fresh = offer?.fresh(offer.capabilities) ?? [];
-    this.#leavesOutStale = fresh.length < (offer?.capabilities.length ?? 0);
-    return fresh.map(directTool);
+    this.leavesOutStale = fresh.length < (offer?.capabilities.length ?? 0);
+    // On the first page in any case, since some clients read no other.
+    return fresh.map(directTool).toSpliced(PAGE_SIZE - owns.length, 0, ...owns);
   }
 
-  #usableOffer(): Offer | undefined {
+  #usableOffer(onFailure?: (message: string) => void): Offer | undefined {
     try {
       return this.#offer();
     } catch (error) {
-      warn(messageOf(error));
+      onFailure?.(messageOf(error));
       return undefined;
     }
   }
+}
 
-  /** Polls, since the file is replaced by a rename, and its folder may move or not exist yet. */
-  #watch(): void {
-    const { built } = this.settings.project;
-    let seen = catalogStamp(built);
-    let announced: string | undefined;
-    setInterval(() => {
-      const stamp = catalogStamp(built);
-      if (stamp === seen && !this.#leavesOutStale) return;
-      seen = stamp;
-      const tools = JSON.stringify(this.#tools(this.#currentMode()));
-      if (tools !== JSON.stringify(this.#listed) && tools !== announced) this.onChange();
-      announced = tools;
-    }, POLL_MS).unref();
-  }
+/** A client that is told to pass on `$NAME` may leave just that text, when the variable is not set. */
+function withoutPlaceholders(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== `$${name}`));
 }
 
 function warn(message: string): void {

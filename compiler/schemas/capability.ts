@@ -20,6 +20,7 @@ import {
   text,
 } from './parts';
 import { SANDBOX_FIELDS } from './sandbox';
+import { JOB_FIELDS } from './service';
 import { SHORT_FIELDS, step, vars } from './short-form';
 
 function flag(description?: string): JsonObject {
@@ -101,6 +102,7 @@ const FIELDS: JsonObject = {
     minimum: 1,
     maximum: MAX_TIMEOUT_MS,
   },
+  ...JOB_FIELDS,
   defaults: { description: 'Argument values that callers can override.', type: 'object' },
   policies: policies('Checks made before anything is launched.'),
   scope: choice(SCOPES, "The ID's first part."),

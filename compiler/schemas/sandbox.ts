@@ -3,8 +3,8 @@ import { list, matching, record } from './parts';
 
 function folders(description: string): JsonObject {
   const folder = matching(
-    '^(?!\\s|[A-Za-z]:|~(?!/)|(.*/)?\\.\\.(/|$))[^\\\\*?\\u0000-\\u001f]*[^\\\\*?\\u0000-\\u001f\\s]$',
-    'must be a folder under the execution root, or start with `~/` or `/`, with no glob, `..` or `\\`',
+    '^(?!\\s|[A-Za-z]:|~(?!/)|(.*/)?\\.\\.(/|$))[^\\\\*?{}$\\u0000-\\u001f]*[^\\\\*?{}$\\u0000-\\u001f\\s]$',
+    'must be a folder under the execution root, or start with `~/` or `/`, with no glob, placeholder, variable, `..` or `\\`',
   );
   return { ...list(folder, description), maxItems: 100, examples: [['.ruff_cache']] };
 }

@@ -672,6 +672,32 @@ export interface Manifest {
    */
   timeoutMs?: number;
   /**
+   * It runs until it is stopped.
+   */
+  service?: {
+    /**
+     * One of `output` and `port`.
+     */
+    readyWhen: {
+      /**
+       * It has printed this plain text, on either stream.
+       */
+      output?: string;
+      /**
+       * It listens on this port of this machine. "{name}" is the value of an argument.
+       */
+      port?: number | string;
+    };
+    /**
+     * How long it may take to be ready; 60000 by default.
+     */
+    readyTimeoutMs?: number;
+  };
+  /**
+   * Over MCP, a call that takes over 20 seconds goes on as a job.
+   */
+  background?: boolean;
+  /**
    * Argument values that callers can override.
    */
   defaults?: {
@@ -1425,6 +1451,32 @@ export interface Fields {
    */
   timeoutMs?: number;
   /**
+   * It runs until it is stopped.
+   */
+  service?: {
+    /**
+     * One of `output` and `port`.
+     */
+    readyWhen: {
+      /**
+       * It has printed this plain text, on either stream.
+       */
+      output?: string;
+      /**
+       * It listens on this port of this machine. "{name}" is the value of an argument.
+       */
+      port?: number | string;
+    };
+    /**
+     * How long it may take to be ready; 60000 by default.
+     */
+    readyTimeoutMs?: number;
+  };
+  /**
+   * Over MCP, a call that takes over 20 seconds goes on as a job.
+   */
+  background?: boolean;
+  /**
    * Argument values that callers can override.
    */
   defaults?: {
@@ -1599,6 +1651,10 @@ export interface WorkspaceFile {
     writes?: string[];
   };
   /**
+   * false keeps calls out of `axf history`.
+   */
+  history?: boolean;
+  /**
    * What every `axf build` enforces. It changes no generated file.
    */
   gate?: {
@@ -1755,6 +1811,7 @@ export interface WorkspaceFile {
         | 'output-field-lost'
         | 'output-widened'
         | 'side-effects-raised'
+        | 'service-changed'
         | 'policy-added'
         | 'policy-removed'
         | 'side-effects-lowered'
@@ -1769,6 +1826,8 @@ export interface WorkspaceFile {
         | 'arrives-active'
         | 'target-changed'
         | 'steps-changed'
+        | 'readiness-changed'
+        | 'background-changed'
         | 'launcher-changed'
         | 'cwd-changed'
         | 'env-changed'

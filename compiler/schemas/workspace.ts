@@ -27,6 +27,7 @@ export const workspaceSchema = fileSchema(
     ),
     envFile,
     sandbox: workspaceSandbox,
+    history: { description: 'false keeps calls out of `axf history`.', type: 'boolean' },
     gate,
     packs: list(
       matching(

@@ -31,6 +31,8 @@ export type ErrorCode =
   | 'handler_failed'
   | 'timed_out'
   | 'aborted'
+  | 'too_many_jobs'
+  | 'unknown_job'
   | 'output_too_large'
   | 'invalid_output'
   | 'system_error';
@@ -55,7 +57,7 @@ export interface Success<Data = unknown> {
   data: Data;
   exitCode: number;
   stderr: string;
-  /** A process that the command left running still held its output, so some may be missing. */
+  /** Some output may be missing: a process left running still held it, or only its end was kept. */
   truncated?: true;
   /** The operating system held it to its grants. For a flow, every command that ran. */
   confined?: true;

@@ -1,6 +1,6 @@
 import type { Outcome } from '../base/api';
 import type { Entry } from '../catalog/capability';
-import { authorise } from './authorise';
+import { type AuthorisedCall, authorise } from './authorise';
 import type { CallContext } from './context';
 import type { InvokeOptions } from './options';
 import { prepareCall } from './prepare';
@@ -13,11 +13,12 @@ export async function invokeCommand(
   given: unknown,
   context: CallContext,
   options: InvokeOptions,
+  begin: (call: AuthorisedCall) => CallHandle | Promise<CallHandle> = start,
 ): Promise<Outcome> {
   let handle: CallHandle;
   try {
     const call = authorise(prepareCall(entry, given, context, options));
-    handle = start(call instanceof Promise ? await call : call);
+    handle = await begin(call instanceof Promise ? await call : call);
   } catch (error) {
     const outcome = failureOf(error, entry.capability.id, context.mask, options.hints);
     options.onEvent?.({ type: 'finished', outcome });

@@ -35,6 +35,14 @@ export class Mask {
     return replaceMarked(text, marksIn(text, this.#spellings));
   }
 
+  /** The end of a longer text, which may start in the middle of a secret or of a character. */
+  tail(text: string): string {
+    const lengths = Array.from(this.#spellings, ({ length }) => length);
+    return this.text(text.replace(/^\uFFFD+/, ''))
+      .slice(Math.max(0, ...lengths))
+      .toWellFormed();
+  }
+
   bytes(bytes: Uint8Array): Uint8Array {
     const asText = (of: Uint8Array | string): string => Buffer.from(of).toString('latin1');
     const text = asText(bytes);

@@ -16,11 +16,16 @@ export interface StepInfo {
   isNamed: boolean;
   /** It is the target of the capability that was called, after that one's needs. */
   isOwn: boolean;
+  /** It is no handler, so all that it gives comes as output. */
+  isProcess: boolean;
 }
 
 /** What a call reports as it goes. The runtime prints nothing: front ends subscribe to these. */
 export type CallEvent =
-  | { type: 'started'; callId: number }
+  /** It comes before anything runs. A flow is confined when each of its commands is. */
+  | { type: 'started'; isConfined: boolean }
+  /** A service is ready. It comes only with `awaitsReady`. */
+  | { type: 'ready' }
   | { type: 'output'; stream: StreamName; text: string; step?: StepInfo }
   | { type: 'step-started'; step: StepInfo }
   | { type: 'step-finished'; step: StepInfo; outcome: Outcome }
@@ -34,7 +39,7 @@ export type PathGuard = (spellings: string[]) => string | undefined;
 /** How a front end wants one call to be made. */
 export interface InvokeOptions
   extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes'>,
-    Pick<CaptureOptions, 'discardsOutput'>,
+    Pick<CaptureOptions, 'discardsOutput' | 'keepsTail'>,
     HandlerOptions,
     ProcessOptions {
   /** Runs a draft or a reviewed capability too. */
@@ -55,6 +60,8 @@ export interface InvokeOptions
   jobs?: number;
   /** After a failure, the steps that run beside it may finish. */
   keepGoing?: boolean;
+  /** A service is watched until it is ready, and shared. Otherwise it runs as any command does. */
+  awaitsReady?: boolean;
   /** A flow makes this call, so the capability may be private. */
   isStep?: boolean;
   /** Arguments whose values are not known yet, and are not checked. */

@@ -63,13 +63,14 @@ export function planOf({ machine, writable }: Confinement): SandboxPlan {
 
 /** The error of a confined command that has failed, which a denied write may have caused. */
 export function explained(
-  { error, stdout, stderr }: Failure,
+  { error, stdout, stderr, exitCode }: Failure,
   confinement: Confinement,
   host: Host,
   cwd: string,
 ): Failure['error'] {
   if (error.code !== 'command_failed' && error.code !== 'handler_failed') return error;
-  const hint = denialHint(confinement, host, cwd, `${error.message}\n${stderr}\n${stdout}`);
+  const output = `${error.message}\n${stderr}\n${stdout}`;
+  const hint = denialHint(confinement, host, { cwd, output, exitCode });
   return { ...error, hint };
 }
 

@@ -9,8 +9,9 @@ import { checkOutput, parseOutput } from './output';
 import type { PreparedCall } from './prepare';
 
 /** The last step of a call: judges how its work ended by the manifest, and reports the result. */
-export function settle(call: PreparedCall, ending: Ending): Outcome {
+export function settle(call: PreparedCall, ended: Ending): Outcome {
   const { entry, context, options } = call;
+  const ending = ended.tails?.length ? withSafeTails(ended, context.mask) : ended;
   let outcome: Outcome;
   try {
     outcome = successOf(call, ending);
@@ -28,8 +29,17 @@ export function settle(call: PreparedCall, ending: Ending): Outcome {
     options.onEvent?.({ type: 'warning', message });
     outcome.truncated = true;
   }
+  if (ending.tails?.length) outcome.truncated = true;
   options.onEvent?.({ type: 'finished', outcome });
   return outcome;
+}
+
+function withSafeTails({ stdout, stderr, ...ending }: Ending, mask: Mask): Ending {
+  return {
+    ...ending,
+    stdout: ending.tails?.includes('stdout') ? Buffer.from(mask.tail(`${stdout}`)) : stdout,
+    stderr: ending.tails?.includes('stderr') ? mask.tail(stderr) : stderr,
+  };
 }
 
 /** What was thrown as a result: with the front end's hint, what the work printed, and no secret. */

@@ -28,8 +28,14 @@ export interface CallHandle {
 
 let lastCallId = 0;
 
-/** The second step of a call: starts its work, and stops that on a timeout or an abort. */
-export function start(call: AuthorisedCall): CallHandle {
+/**
+ * The second step of a call: starts its work, and stops that on a timeout or an abort. `watch` may
+ * follow the work, and have a say in how it has ended.
+ */
+export function start(
+  call: AuthorisedCall,
+  watch = (running: Running): Running => running,
+): CallHandle {
   const {
     entry: { capability },
     context,
@@ -40,14 +46,14 @@ export function start(call: AuthorisedCall): CallHandle {
     options.onEvent?.({ type: 'warning', message: deprecationNotice(capability) });
   if (context.sandbox.isRequired && !call.confinement && call.work.kind !== 'built-in')
     options.onEvent?.({ type: 'warning', message: sandbox().unconfinedNotice(capability) });
-  options.onEvent?.({ type: 'started', callId });
+  options.onEvent?.({ type: 'started', isConfined: call.confinement !== undefined });
 
   const follower = options.wantsOutput
     ? followOutput(context.mask, (stream, text) =>
         options.onEvent?.({ type: 'output', stream, text }),
       )
     : undefined;
-  const running = startWork(call, follower);
+  const running = watch(startWork(call, follower));
   const stopWatching = watchCancellation(
     context.signals,
     options.timeoutMs ?? capability.timeoutMs,
@@ -78,7 +84,10 @@ function startWork(
   { entry, work, args, confinement, context, options }: AuthorisedCall,
   follower?: OutputFollower,
 ): Running {
-  const settings = { ...options, confinement, onOutput: follower?.push };
+  const { outputModes, outputSchema } = entry.capability;
+  const isPlainText = `${outputModes}` === 'text' && !outputSchema;
+  const needsWholeStdout = !options.leavesOutputUnread && !isPlainText;
+  const settings = { ...options, confinement, needsWholeStdout, onOutput: follower?.push };
   switch (work.kind) {
     case 'process':
       return startProcess(work.launch, context.host, settings);

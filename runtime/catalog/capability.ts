@@ -132,6 +132,14 @@ export interface Origin {
   includeFingerprint?: string;
 }
 
+export interface ServiceSettings {
+  /** One of the two. A port is a number, or `{name}` for the value of an argument. */
+  readyWhen: { output?: string; port?: number | string };
+  readyTimeoutMs?: number;
+}
+
+export const READY_TIMEOUT_MS = 60_000;
+
 export interface Capability {
   id: string;
   scope: Scope;
@@ -149,6 +157,10 @@ export interface Capability {
   platforms?: Partial<Record<Platform, Variant | null>>;
   /** Under the execution root, the lowest first. */
   envFiles?: string[];
+  /** It runs until it is stopped. */
+  service?: ServiceSettings;
+  /** It may outlast an MCP client's timeout, so its call can become a job. */
+  background?: true;
   /** Only a step or a need can call it. */
   private?: true;
   sideEffects: SideEffects;

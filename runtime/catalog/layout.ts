@@ -21,6 +21,7 @@ export interface WorkspaceSettings {
   packs?: string[];
   secretEnv?: string[];
   envFile?: string | string[];
+  history?: boolean;
   sandbox?: { always?: boolean; writes?: string[] };
 }
 

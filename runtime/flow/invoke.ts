@@ -13,7 +13,8 @@ export function invoke(
   context: CallContext,
   options: InvokeOptions,
 ): Promise<Outcome> {
-  return (entry.capability.flow ? flows().invokeFlow : invokeCommand)(
+  const { flow, service } = entry.capability;
+  return (flow || (service && options.awaitsReady) ? flows().invokeFlow : invokeCommand)(
     entry,
     given,
     context,

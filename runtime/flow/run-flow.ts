@@ -9,7 +9,13 @@ import { failureOf } from '../call/settle';
 import { deprecationNotice, type Entry } from '../catalog/capability';
 import { interrupted } from '../process/child-tree';
 import { dieUnlessHandled, isDying, never, supervise } from '../process/signals';
-import { type PlannedCall, type PlannedFlow, type PlannedStep, planFlow } from './plan-flow';
+import {
+  callsIn,
+  type PlannedCall,
+  type PlannedFlow,
+  type PlannedStep,
+  planFlow,
+} from './plan-flow';
 import { Scheduler } from './scheduler';
 import { Scope } from './scope';
 import { StepRunner } from './step-runner';
@@ -24,7 +30,7 @@ export function prepareFlow(
   return outlined(planFlow(entry, given, context, options).top);
 }
 
-/** `invoke` for a capability with steps, needs, `finally` or `unless`. It never rejects. */
+/** `invoke` for a capability with steps, needs, `finally` or `unless`, and for a service that is awaited. It never rejects. */
 export async function invokeFlow(
   entry: Entry,
   given: unknown,
@@ -53,6 +59,9 @@ async function run(
   const { capability } = flow.top.entry;
   if (flow.top.steps && capability.lifecycleState === 'deprecated')
     options.onEvent?.({ type: 'warning', message: deprecationNotice(capability) });
+  const commands = callsIn(flow.top).filter(({ rehearsal }) => rehearsal.work.kind !== 'flow');
+  const isConfined = commands.every(({ rehearsal }) => rehearsal.confinement);
+  options.onEvent?.({ type: 'started', isConfined });
   const keepsGoing = options.keepGoing === true;
   const scope = new Scope(keepsGoing);
   const runner = new StepRunner(flow, options);
@@ -87,7 +96,7 @@ async function run(
   const { id } = capability;
   const record = {
     ...(runner.wasConfined && { confined: true as const }),
-    steps: runner.results(),
+    ...(capability.flow && { steps: runner.results() }),
   };
   if (ended?.ok && !stopReason) return { ...ended, stderr: runner.stderr, ...record };
   const cause = stopReason ?? (scope.failure ? undefined : signal && interrupted(signal));

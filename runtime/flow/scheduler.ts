@@ -3,12 +3,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Failure, Json, JsonObject, Outcome } from '../base/api';
 import { aborted } from '../call/cancel';
-import { prepareCall } from '../call/prepare';
+import { type PreparedCall, prepareCall } from '../call/prepare';
 import { failureOf } from '../call/settle';
 import { sideEffectsAbove } from '../catalog/capability';
 import { hostVars } from '../plan/host-vars';
+import { Dependant, Lease } from './dependant';
 import type { PlannedCall, PlannedStep } from './plan-flow';
 import { Scope } from './scope';
+import { Service, serviceKey } from './service';
 import type { StepRunner } from './step-runner';
 import { fillArgs, type Known } from './values';
 
@@ -23,6 +25,8 @@ interface Place {
   isLast: boolean;
   /** The count of writes when the last one before it ended. A run that began earlier is stale for it. */
   writesSeen: number;
+  /** Relies on any service that starts here. */
+  dependant: Dependant;
 }
 
 /** Undefined for a call that never started. */
@@ -31,6 +35,8 @@ type Result = Outcome | undefined;
 interface Run {
   scope: Scope;
   result: Promise<Result>;
+  /** Those that it has left running for its callers. */
+  services: ReadonlySet<Service>;
   writesSeen: number;
 }
 
@@ -47,20 +53,78 @@ export class Scheduler {
     private readonly keepsGoing: boolean,
   ) {}
 
-  runTop(call: PlannedCall, given: unknown, scope: Scope): Promise<Result> {
-    return this.#runCall(call, given, {
-      scope,
-      isAlone: true,
-      isNeed: false,
-      isLast: false,
-      writesSeen: 0,
-    });
+  async runTop(call: PlannedCall, given: unknown, scope: Scope): Promise<Result> {
+    const dependant = new Dependant(scope, new Lease());
+    const place = { scope, isAlone: true, isNeed: false, isLast: false, writesSeen: 0, dependant };
+    const outcome = await this.#runCall(call, given, place);
+    dependant.done();
+    const failure = await dependant.lease.end();
+    if (!failure || !outcome?.ok) return outcome;
+    scope.fail(failure);
+    return failure;
   }
 
-  async #runCall(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
+  #runCall(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
+    return this.runner.awaitsReady(call)
+      ? this.#joinService(call, given, place)
+      : this.#runParts(call, given, place);
+  }
+
+  /** Starts a service unless it runs already. A step resolves when it is ready, and the top call when it ends. */
+  async #joinService(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
+    const { scope, dependant } = place;
+    const began = performance.now();
+    let key: string;
+    try {
+      key = serviceKey(call.key, this.#prepare(call, given));
+    } catch (error) {
+      return this.#refuse(call, error, scope);
+    }
+    while (Service.find(key)?.isEnding) await Service.find(key)?.ended;
+    if (this.runner.isHalted(place)) return undefined;
+    const found = Service.find(key);
+    if (found) this.runner.markShared(call, { exceptItself: true });
+    const service =
+      found ??
+      new Service(key, call.entry.capability.id, this.keepsGoing, async (own) => {
+        const inner = {
+          ...place,
+          scope: own.scope,
+          dependant: new Dependant(own.scope, new Lease()),
+        };
+        const outcome = await this.#runParts(call, given, inner, own);
+        await inner.dependant.lease.end();
+        return outcome;
+      });
+    dependant.lease.take(service, this.runner.listenerFor(call, place, service));
+
+    if (await Promise.race([service.ready, scope.stopped()])) {
+      const ready = this.runner.recordReady(call, began);
+      if (!this.runner.isTop(call)) {
+        dependant.relyOn([service]);
+        return ready;
+      }
+      await Promise.race([service.ended, scope.stopped()]);
+    }
+    if (scope.signal.aborted && !this.runner.isTop(call)) return undefined;
+    // Whoever stops a service by name means it, even if a flow still needs it.
+    service.scope.stop();
+    const outcome = await service.ended;
+    if (service.scope.failure) scope.fail(service.scope.failure);
+    else if (outcome?.ok === false && !scope.signal.aborted) scope.fail(outcome);
+    return outcome;
+  }
+
+  /** Its needs, then its steps or its own command, then its `finally`. */
+  async #runParts(
+    call: PlannedCall,
+    given: unknown,
+    place: Place,
+    service?: Service,
+  ): Promise<Result> {
     const { id, flow } = call.entry.capability;
     const { scope } = place;
-    if (!flow) return this.runner.runCommand(call, given, place);
+    if (!flow) return this.runner.runCommand(call, given, place, service);
     if (this.runner.isHalted(place)) return undefined;
     const began = performance.now();
     if (flow.unlessExists !== undefined && existsSync(resolve(call.folder, flow.unlessExists)))
@@ -70,7 +134,7 @@ export class Scheduler {
         began,
       );
 
-    const { context, options, fromEnvironment } = call.rehearsal;
+    const { context, options } = call.rehearsal;
     const known: Known = {
       argument: {},
       output: {},
@@ -78,28 +142,33 @@ export class Scheduler {
       folder: call.folder,
     };
     try {
-      known.argument = prepareCall(call.entry, given, context, {
-        ...options,
-        fromEnvironment,
-        pending: undefined,
-      }).args;
+      known.argument = this.#prepare(call, given).args;
     } catch (error) {
       return this.#refuse(call, error, scope);
     }
     let own: Result;
-    let isOk = await this.#runInOrder(call.needs, known, { ...place, isNeed: true });
+    // A service among its steps goes on to serve its caller. One among its needs is its own affair.
+    const needing = new Dependant(scope, place.dependant.lease);
+    let isOk = await this.#runInOrder(call.needs, known, {
+      ...place,
+      isNeed: true,
+      dependant: needing,
+    });
     if (isOk && call.steps)
       isOk = await this.#runInOrder(call.steps, known, { ...place, isNeed: false });
     else if (isOk) {
-      own = await this.runner.runCommand(call, given, place);
+      own = await this.runner.runCommand(call, given, place, service);
       isOk = own?.ok === true;
+    }
+    for (const dependant of [needing, place.dependant]) {
+      dependant.done();
+      isOk &&= !dependant.hasLostOne;
     }
     for (const step of call.finally) {
       const lastScope = new Scope(this.keepsGoing, true).inside(this.lastScope);
       if (
         await this.#runStep(step, known, {
-          ...place,
-          scope: lastScope,
+          ...placeIn(lastScope, place),
           isNeed: false,
           isLast: true,
         })
@@ -131,21 +200,19 @@ export class Scheduler {
   /** Resolves to whether the flow may go on. */
   async #runStep(step: PlannedStep, known: Known, outer: Place): Promise<boolean> {
     if (this.runner.isHalted(outer)) return false;
-    const { allowFailure } = step.written;
-    const place = allowFailure
-      ? { ...outer, scope: new Scope(this.keepsGoing, true).inside(outer.scope) }
-      : outer;
-    let isOk: boolean;
-    if ('call' in step) isOk = await this.#runLeaf(step, known, place);
-    else if (step.written.group === 'sequence')
-      isOk = await this.#runInOrder(step.steps, known, place);
-    else {
-      const beside = { ...place, isAlone: place.isAlone && step.steps.length === 1 };
-      isOk = (await Promise.all(step.steps.map((one) => this.#runStep(one, known, beside)))).every(
-        Boolean,
-      );
-    }
-    return isOk || (allowFailure === true && !this.runner.isHalted(outer));
+    if (!step.written.allowFailure) return this.#runAsWritten(step, known, outer);
+    const scope = new Scope(this.keepsGoing, true).inside(outer.scope);
+    return (
+      (await this.#runAsWritten(step, known, placeIn(scope, outer))) || !this.runner.isHalted(outer)
+    );
+  }
+
+  async #runAsWritten(step: PlannedStep, known: Known, place: Place): Promise<boolean> {
+    if ('call' in step) return this.#runLeaf(step, known, place);
+    if (step.written.group === 'sequence') return this.#runInOrder(step.steps, known, place);
+    const beside = { ...place, isAlone: place.isAlone && step.steps.length === 1 };
+    const all = await Promise.all(step.steps.map((one) => this.#runStep(one, known, beside)));
+    return all.every(Boolean);
   }
 
   async #runLeaf(
@@ -192,13 +259,18 @@ export class Scheduler {
       this.runner.markShared(call);
       const outcome = await shared.result;
       if (outcome?.ok === false && !running) place.scope.fail(outcome);
+      if (outcome?.ok) place.dependant.relyOn(shared.services);
       return outcome;
     }
     const scope = new Scope(this.keepsGoing).inside(place.scope);
+    const inner = placeIn(scope, place);
     const run: Run = {
       scope,
+      services: inner.dependant.services,
       writesSeen: this.#writes,
-      result: this.#runCall(call, args, { ...place, scope }).then((outcome) => {
+      result: this.#runCall(call, args, inner).then((outcome) => {
+        inner.dependant.done();
+        if (outcome?.ok) place.dependant.relyOn(run.services);
         this.#inFlight.delete(key);
         if (outcome?.ok || (outcome && scope.failure)) this.#finished.set(key, run);
         return outcome;
@@ -208,12 +280,22 @@ export class Scheduler {
     return run.result;
   }
 
+  #prepare({ entry, rehearsal }: PlannedCall, given: unknown): PreparedCall {
+    const { context, options, fromEnvironment } = rehearsal;
+    return prepareCall(entry, given, context, { ...options, fromEnvironment, pending: undefined });
+  }
+
   #refuse(call: PlannedCall, error: unknown, scope: Scope): Failure {
     const { context, options } = call.rehearsal;
     const failure = failureOf(error, call.entry.capability.id, context.mask, options.hints);
     scope.fail(failure);
     return this.runner.record(call, failure, performance.now());
   }
+}
+
+/** The same place in another scope, which alone fails when a service that starts in it dies. */
+function placeIn(scope: Scope, place: Place): Place {
+  return { ...place, scope, dependant: new Dependant(scope, place.dependant.lease) };
 }
 
 function mayWrite(step: PlannedStep): boolean {

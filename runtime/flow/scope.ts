@@ -8,6 +8,7 @@ export class Scope {
   /** The first failure, which is the cause of any later one. */
   failure: Failure | undefined;
   readonly #controller = new AbortController();
+  #stopped: Promise<void> | undefined;
   readonly #parents = new Set<Scope>();
   readonly #children = new Set<Scope>();
 
@@ -20,6 +21,15 @@ export class Scope {
 
   get signal(): AbortSignal {
     return this.#controller.signal;
+  }
+
+  /** Resolves when it is stopped. */
+  stopped(): Promise<void> {
+    const { signal } = this;
+    this.#stopped ??= new Promise((resolve) =>
+      signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve()),
+    );
+    return this.#stopped;
   }
 
   inside(parent: Scope): this {

@@ -1,10 +1,12 @@
 // Starts the commands of one run of a flow, and keeps its record.
 import type { Outcome, StepResult } from '../base/api';
 import { invokeCommand } from '../call/invoke';
-import type { CallEvent, InvokeOptions } from '../call/options';
+import type { InvokeOptions } from '../call/options';
 import { commandPath } from '../catalog/capability';
 import { callsIn, type PlannedCall, type PlannedFlow } from './plan-flow';
+import { startService } from './readiness';
 import type { Scope } from './scope';
+import type { Listener, Service } from './service';
 import { Slots } from './slots';
 
 interface Standing {
@@ -12,6 +14,9 @@ interface Standing {
   isAlone: boolean;
   isLast: boolean;
 }
+
+/** Enough to show why a service has died. */
+const SERVICE_TAIL_BYTES = 64 * 1024;
 
 export class StepRunner {
   /** How often this process has been interrupted. The first lets only `finally` start, the second nothing. */
@@ -43,29 +48,54 @@ export class StepRunner {
     for (const scope of this.#handlers) scope.stop();
   }
 
+  isTop(call: PlannedCall): boolean {
+    return call === this.flow.top;
+  }
+
+  /** A service that is called by itself runs in the foreground, unless its caller says otherwise. */
+  awaitsReady(call: PlannedCall): boolean {
+    const isService = call.entry.capability.service !== undefined;
+    return isService && (!this.isTop(call) || this.options.awaitsReady === true);
+  }
+
   /** Runs a call's own target. Undefined when the flow was halted before its turn came. */
-  runCommand(call: PlannedCall, given: unknown, standing: Standing): Promise<Outcome | undefined> {
-    return this.#slots.run(async () => {
+  runCommand(
+    call: PlannedCall,
+    given: unknown,
+    standing: Standing,
+    service?: Service,
+  ): Promise<Outcome | undefined> {
+    const run = async (): Promise<Outcome | undefined> => {
       if (this.isHalted(standing)) return undefined;
       const { scope } = standing;
-      const { context, work } = call.rehearsal;
+      const { context, work, confinement } = call.rehearsal;
       const began = performance.now();
       const interruptsBefore = this.interrupts;
       if (work.kind === 'module') this.#handlers.add(scope);
+      if (work.kind !== 'built-in')
+        this.wasConfined = this.wasConfined !== false && confinement !== undefined;
       const outcome = await invokeCommand(
         call.entry,
         given,
         { ...context, signals: [scope.signal] },
-        this.#optionsFor(call, standing),
+        this.#optionsFor(call, standing, service),
+        service && startService,
       );
       this.#handlers.delete(scope);
-      if (work.kind !== 'built-in')
-        this.wasConfined = this.wasConfined !== false && call.rehearsal.confinement !== undefined;
+      if (service?.isSpent) return served(call);
       const wasStopped = !outcome.ok && outcome.error.code === 'aborted';
       if (outcome.ok) this.stderr += outcome.stderr;
       else if (!wasStopped || !scope.signal.aborted) scope.fail(outcome);
       return this.record(call, outcome, began, wasStopped || this.interrupts > interruptsBefore);
-    });
+    };
+    // A service would hold its slot for ever.
+    return service ? run() : this.#slots.run(run);
+  }
+
+  /** A service's part in a flow is done once it is ready. */
+  recordReady(call: PlannedCall, began: number): Outcome {
+    if (this.isTop(call)) this.options.onEvent?.({ type: 'ready' });
+    return this.record(call, served(call), began);
   }
 
   record<Known extends Outcome>(
@@ -86,8 +116,8 @@ export class StepRunner {
   }
 
   /** Another step's run serves for this call, so the record has it once. */
-  markShared(call: PlannedCall): void {
-    for (const one of callsIn(call)) this.#shared.add(one);
+  markShared(call: PlannedCall, { exceptItself = false } = {}): void {
+    for (const one of callsIn(call)) if (one !== call || !exceptItself) this.#shared.add(one);
   }
 
   results(): StepResult[] {
@@ -109,18 +139,34 @@ export class StepRunner {
     });
   }
 
-  #optionsFor(call: PlannedCall, { isAlone }: Standing): InvokeOptions {
-    const { options, flow } = this;
-    const isTop = call === flow.top;
-    const isNamed = flow.named.has(call.key);
-    const atTerminal = options.inheritStdio === true;
-    const step = { name: commandPath(call.entry.capability), isAlone, isNamed, isOwn: isTop };
-    const onEvent = (event: CallEvent): void => {
-      if (event.type === 'started') options.onEvent?.({ type: 'step-started', step });
-      else if (event.type === 'finished')
-        options.onEvent?.({ type: 'step-finished', step, outcome: event.outcome });
-      else options.onEvent?.(event.type === 'output' ? { ...event, step } : event);
+  /** Passes the events of one command on as those of a step. */
+  listenerFor(call: PlannedCall, { isAlone }: Standing, service?: Service): Listener {
+    const { onEvent } = this.options;
+    const step = {
+      name: commandPath(call.entry.capability),
+      isAlone: isAlone && !service,
+      isNamed: this.flow.named.has(call.key),
+      isOwn: this.isTop(call),
+      isProcess: call.rehearsal.work.kind === 'process',
     };
+    return (event) => {
+      if (event.type === 'started') onEvent?.({ type: 'step-started', step });
+      else if (event.type !== 'finished')
+        onEvent?.(event.type === 'output' ? { ...event, step } : event);
+      else
+        onEvent?.({
+          type: 'step-finished',
+          step,
+          outcome: service?.isSpent ? served(call) : event.outcome,
+        });
+    };
+  }
+
+  #optionsFor(call: PlannedCall, standing: Standing, service: Service | undefined): InvokeOptions {
+    const { options } = this;
+    const isTop = this.isTop(call);
+    const isNamed = this.flow.named.has(call.key);
+    const atTerminal = options.inheritStdio === true;
     return {
       ...options,
       guardPath: call.rehearsal.options.guardPath,
@@ -129,13 +175,20 @@ export class StepRunner {
       // The flow has every policy of its steps, and has been approved.
       confirm: true,
       timeoutMs: isTop ? options.timeoutMs : undefined,
-      inheritStdio: atTerminal && isAlone && !isNamed,
-      wantsOutput: options.wantsOutput || atTerminal,
+      inheritStdio: atTerminal && standing.isAlone && !isNamed && !service,
+      // Another caller may join a service later, and want its output.
+      wantsOutput: options.wantsOutput || atTerminal || service !== undefined,
       discardsOutput: atTerminal && !isNamed,
-      leavesOutputUnread: !isNamed && !isTop,
+      keepsTail: service ? SERVICE_TAIL_BYTES : isNamed ? undefined : options.keepsTail,
+      leavesOutputUnread: service !== undefined || (!isNamed && !isTop),
       // The flow decides what a signal does to this process, once `finally` has run.
       reportsSignals: true,
-      onEvent,
+      onEvent: service?.onEvent ?? this.listenerFor(call, standing),
     };
   }
+}
+
+/** The result of a service that has done its part. */
+function served({ entry }: PlannedCall): Outcome {
+  return { ok: true, id: entry.capability.id, data: null, exitCode: 0, stderr: '' };
 }

@@ -15,7 +15,8 @@ const NAMES: Record<string, string> = {
   '\n': 'a line break (LF)',
   '\x1a': 'Ctrl-Z',
 };
-const WAY_OUT = 'run the program through a `launcher`, or send the value through `stdin` or `env`';
+const WAY_OUT =
+  'an author can run the program through a `launcher`, or send the value through `stdin` or `env`';
 
 /** Routes a batch file through cmd.exe, and lists what cmd.exe would get wrong. */
 export function planShim(plan: LaunchPlan, host: Host): Problem[] {

@@ -99,7 +99,7 @@ export function spawnProblem(error: unknown, file: string, host: Host): Problem 
     return {
       code: 'unsafe_argument',
       message: `the arguments are longer than this system can pass to a process (${code})`,
-      hint: 'send the large value through `{ "stdin": true }`',
+      hint: 'an author can send the large value through `{ "stdin": true }`',
     };
   }
   const cause = code === 'ENOENT' ? shebangProblem(file, host) : undefined;

@@ -12,18 +12,22 @@ export function checkFileWords(words: Word[], command = 'pwsh'): void {
     if (argument === undefined) continue;
     if (isCode && !isPlainWord(text)) {
       const reason = 'would become part of the code that PowerShell runs under -Command';
-      throw unsafeArgument(argument, reason, `run a script with -File, or ${WAY_OUT}`);
+      throw unsafeArgument(
+        argument,
+        reason,
+        `an author can run a script with -File, or ${WAY_OUT}`,
+      );
     }
     if (/^[-\u2013-\u2015]-%$/.test(text))
       throw unsafeArgument(argument, 'reads as `--%`, which PowerShell swallows', WAY_OUT);
     if (/^[-\u2013-\u2015].*:/s.test(text)) {
       const reason = 'makes a word that starts with `-` and holds `:`, where PowerShell splits it';
-      throw unsafeArgument(argument, reason, WAY_OUT);
+      throw unsafeArgument(argument, reason, `an author can ${WAY_OUT}`);
     }
     if (/^[-\u2013-\u2015].*[\s\x85]$/s.test(text)) {
       const reason =
         'makes a word that starts with `-` and ends in a space, which PowerShell trims';
-      throw unsafeArgument(argument, reason, WAY_OUT);
+      throw unsafeArgument(argument, reason, `an author can ${WAY_OUT}`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { asCapabilityError, type CapabilityError, refusal } from '../base/errors';
+import { KeptBytes } from './kept-bytes';
 import type { Ending, StreamName } from './running';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -11,13 +12,17 @@ export interface CaptureOptions {
   maxOutputBytes?: number;
   /** The output is only passed on, so none is kept, and it has no limit. */
   discardsOutput?: boolean;
+  /** No amount of output ends the child. Only about so many of each stream's last bytes are kept. */
+  keepsTail?: number;
+  /** With `keepsTail`: a part of stdout is of no use, so past the limit the call fails at its end. */
+  needsWholeStdout?: boolean;
   /** Gets the bytes as they come. The child is stopped if this throws. */
   onOutput?(stream: StreamName, bytes: Buffer): void;
 }
 
 export interface Capture {
   /** After the child has exited: reads on until the pipes close, since its own children may still write. */
-  finish(): Promise<Pick<Ending, 'stdout' | 'stderr' | 'isCutOff'>>;
+  finish(): Promise<Pick<Ending, 'stdout' | 'stderr' | 'isCutOff' | 'tails' | 'failure'>>;
 }
 
 export function outputTooLarge(limit: number): CapabilityError {
@@ -34,7 +39,11 @@ export function captureOutput(
   notice?: string,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
-  const chunks: Record<StreamName, Buffer[]> = { stdout: [], stderr: [] };
+  const { discardsOutput, keepsTail, needsWholeStdout } = options;
+  const kept = {
+    stdout: new KeptBytes(keepsTail && needsWholeStdout ? limit + 1 : keepsTail),
+    stderr: new KeptBytes(keepsTail),
+  };
   let size = 0;
   for (const name of STREAMS) {
     let unwanted = name === 'stderr' ? notice : undefined;
@@ -44,9 +53,9 @@ export function captureOutput(
         unwanted && read.indexOf(unwanted) === 0 ? read.subarray(unwanted.length) : read;
       unwanted = undefined;
       if (size > limit) return;
-      if (!options.discardsOutput) size += bytes.length;
+      if (!discardsOutput && !keepsTail) size += bytes.length;
       if (size > limit) return stop(outputTooLarge(limit));
-      if (!options.discardsOutput) chunks[name].push(bytes);
+      if (!discardsOutput) kept[name].push(bytes);
       try {
         options.onOutput?.(name, bytes);
       } catch (error) {
@@ -67,10 +76,13 @@ export function captureOutput(
       const timer = isOpen() ? setTimeout(() => setImmediate(cutOff), DRAIN_LIMIT_MS) : undefined;
       await closed;
       if (timer) clearTimeout(timer);
+      const stdout = kept.stdout.bytes();
       return {
-        stdout: Buffer.concat(chunks.stdout),
-        stderr: Buffer.concat(chunks.stderr).toString(),
+        stdout,
+        stderr: kept.stderr.bytes().toString(),
         isCutOff,
+        tails: STREAMS.filter((name) => kept[name].isTail),
+        failure: needsWholeStdout && stdout.length > limit ? outputTooLarge(limit) : undefined,
       };
     },
   };

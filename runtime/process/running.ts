@@ -28,6 +28,8 @@ export interface Ending {
   stderr: string;
   /** Reading stopped while some process still held the pipes. */
   isCutOff?: boolean;
+  /** The streams of which only the end was kept. */
+  tails?: StreamName[];
 }
 
 /** The ending of work that has no exit code and no streams, with the given details. */

@@ -93,7 +93,7 @@ async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<
       ...output,
       exitCode: child.exitCode,
       signal: child.signalCode,
-      failure: tree.stopReason,
+      failure: tree.stopReason ?? output?.failure,
     });
   } finally {
     tree.release();

@@ -22,7 +22,11 @@ export interface BenchProject {
 
 const scratch = mkdtempSync(join(tmpdir(), 'axf-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-Object.assign(ENVIRONMENT, { MISE_TRUSTED_CONFIG_PATHS: scratch, TMPDIR: scratch });
+Object.assign(ENVIRONMENT, {
+  MISE_TRUSTED_CONFIG_PATHS: scratch,
+  TMPDIR: scratch,
+  XDG_STATE_HOME: scratch,
+});
 
 export function writeFiles(root: string, files: Record<string, unknown>): void {
   for (const [name, content] of Object.entries(files)) {

@@ -37,6 +37,7 @@ const LIBRARY =
 const FOLDERS: [chunk: string, files: RegExp][] = [
   ['flows.js', /^runtime\/flow\/|cli\/run\/steps/],
   ['sandbox.js', /^runtime\/.*\/sandbox(\/|\.ts)/],
+  ['history.js', /^compiler\/history\//],
   ['prompts.js', /cli\/prompts\//],
   [
     'inspect.js',

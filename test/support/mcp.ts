@@ -1,4 +1,5 @@
 // The real MCP clients, connected over stdio to the built server.
+import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
@@ -12,6 +13,7 @@ import { AXF, cleanEnvironment, start, until } from './rig';
 
 /** The 1.x SDK; the 2.x SDK with the older handshake; the 2.x SDK on the stateless revision. */
 export const CLIENTS = ['1.x', '2.x', '2026-07-28'];
+export const JOB_TOOLS = ['job_output', 'job_stop'];
 export const APPROVE = { action: 'accept', content: { confirm: true } };
 
 /**
@@ -44,7 +46,9 @@ export async function withServer(project, options, body) {
     log: '',
     changes: 0,
     tools: async () => (await client.listTools()).tools,
-    names: async () => (await session.tools()).map(({ name }) => name),
+    /** Without the two job tools, which every list has. */
+    names: async () =>
+      (await session.tools()).map(({ name }) => name).filter((name) => !JOB_TOOLS.includes(name)),
     async call(name, input = {}, callOptions = {}) {
       const params = { name, arguments: input };
       const result = await (isOld
@@ -106,12 +110,12 @@ export function rawServer(project, args = [], env = {}) {
     running.child.stdin.write(`${JSON.stringify(request)}\n`);
     return lastId;
   };
-  const replyTo = (id) =>
-    running.output.stdout
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-      .find((message) => message.id === id);
+  const replies = new Map();
+  createInterface({ input: running.child.stdout }).on('line', (line) => {
+    const message = JSON.parse(line);
+    replies.set(message.id, message);
+  });
+  const replyTo = (id) => replies.get(id);
   const call = async (params) => {
     const id = send(params);
     await until(() => replyTo(id), 'a reply');

@@ -71,7 +71,12 @@ export function cleanEnvironment(extra = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(AXF_|npm_|GIT_|GITHUB_|NODE_OPTIONS|FORCE_COLOR)/i.test(name),
   );
-  return { ...Object.fromEntries(inherited), TMPDIR: ownFolder(), ...extra };
+  return {
+    ...Object.fromEntries(inherited),
+    TMPDIR: ownFolder(),
+    XDG_STATE_HOME: ownFolder(),
+    ...extra,
+  };
 }
 
 /** Starts a process. The promise also has `child`, and `output`, which fills as it runs. */

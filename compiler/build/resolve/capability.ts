@@ -97,6 +97,8 @@ export function assembleCapability(
     flow: composition?.flow,
     platforms: platforms.length > 0 ? Object.fromEntries(platforms) : undefined,
     envFiles: envFiles.length > 0 ? envFiles : undefined,
+    service: withoutExtensions(manifest.service) as Capability['service'],
+    background: manifest.background || undefined,
     private: manifest.private || undefined,
     sideEffects,
     ...sandboxFields(definition.declaration, sideEffects, workspace),

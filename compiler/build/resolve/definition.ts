@@ -17,6 +17,7 @@ import { isFlow } from '../load/declarations';
 import { type Default, declaredDefaults, type Signature } from './defaults';
 import { checkIdForm } from './ids';
 import { checkSecretsStayOutOfArgv, placeOfArgument, resolveParameters } from './parameters';
+import { checkService } from './service';
 import { checkDefaultsCanBeSent } from './short/check-defaults';
 import { expandTarget, hasShortKeys, namesOf } from './short/expand';
 import { withLongArgs } from './short/long-args';
@@ -64,6 +65,7 @@ export function define(
   const args = argsSchemaOf(declaration, cache, report);
   const definition = defineTarget(declaration, args, report);
   checkOutputFields(definition, report);
+  checkService(definition, report);
   const atOutput = below(at, 'outputSchema');
   const outputSchema =
     manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);

@@ -18,6 +18,7 @@ export function renderAgentsBlock(capabilities: readonly Capability[]): string {
     const notes = [
       one.sideEffects,
       ...one.recommendedFor,
+      ...(one.service ? ['runs until stopped'] : []),
       ...(one.policies.includes('require_confirmation') ? ['a person must approve'] : []),
     ];
     return `- ${markdownCode(usageLine(one))}: ${markdownText(one.summary)} (${notes.join(', ')})`;

@@ -7,6 +7,7 @@ import {
 } from '../../../runtime/catalog/capability';
 import { allSteps } from '../../../runtime/catalog/flow';
 import { describeArguments, usageLine } from '../describe/arguments';
+import { whenReady } from '../describe/service';
 import { isCalledImplicitly } from '../short-paths';
 import { flowDiagram } from './flow-diagram';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from './markdown';
@@ -53,6 +54,7 @@ function section(capability: Capability): string[] {
     'Side effects': sideEffects,
     Writes: capability.writes?.map((folder) => markdownCode(folder)).join(', '),
     Sandbox: capability.sandbox === false && 'off',
+    Service: capability.service && markdownText(whenReady(capability.service)),
     Policies: policies.map((policy) => markdownCode(policy)).join(', '),
     'Recommended for': recommendedFor.join(', '),
     'Mounted from': origin.source && markdownCode(origin.source),

@@ -41,6 +41,7 @@ function line(capability: Capability): string {
   const marks = [
     ...(sideEffects === 'none' || sideEffects === 'read' ? [] : [sideEffects]),
     ...(policies.includes('require_confirmation') ? ['needs confirmation'] : []),
+    ...(capability.service ? ['runs until stopped'] : []),
     ...(lifecycleState === 'deprecated' ? ['deprecated'] : []),
   ];
   const note = marks.length > 0 ? ` (${marks.join(', ')})` : '';

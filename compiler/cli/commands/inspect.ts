@@ -17,6 +17,7 @@ import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { commandText } from '../../catalog/describe/command-text';
 import { declaredTree } from '../../catalog/describe/flow-tree';
 import { whenConfined } from '../../catalog/describe/sandbox';
+import { whenReady } from '../../catalog/describe/service';
 import { findEntry } from '../../catalog/find-entry';
 import { hostOf } from '../../catalog/find-project';
 import { type Command, projectOf, refuseOperands } from '../command';
@@ -138,6 +139,8 @@ function describe(capability: Capability, plan: LaunchPlan | undefined, tree: st
           `${executionTarget.handler} (${executionTarget.module ?? 'built in'})`,
       ],
       ['command', plan && commandText(capability)],
+      ['service', capability.service && whenReady(capability.service)],
+      ['background', capability.background && 'a long call over MCP becomes a job'],
       ['env files', capability.envFiles?.join(', ')],
       ...Object.entries(capability.platforms ?? {}).map(([platform, variant]) => [
         `on ${platform}`,

@@ -11,10 +11,11 @@ import {
   type OptionSpecs,
   type Options,
 } from '../../catalog/call-syntax/options';
+import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { CLIENTS } from '../../mcp/install/clients';
 import type { ServerSettings } from '../../mcp/server';
 import { type Command, projectOf, refuseOperands } from '../command';
-import { print, printJson } from '../terminal';
+import { print, printError, printJson } from '../terminal';
 
 const CLIENT_NAMES = Object.keys(CLIENTS);
 
@@ -90,11 +91,12 @@ function install([client, ...extra]: string[], options: Options): number {
     name: lastValue(options, 'name') ?? 'axf',
     serverOptions: new Map([...options].filter(([name]) => name in SERVER_OPTIONS)),
   });
-  const { file, name, change, command, args, note } = installed;
+  const { file, name, change, command, args, note, warning } = installed;
+  if (warning) printError(`warning: ${warning}\n`);
   if (options.has('json')) printJson({ ok: true, ...installed });
   else {
     const done = { added: 'Added', updated: 'Updated', unchanged: 'Already there:' }[change];
-    print(`${done} \`${name}\` in ${file}\n  ${[command, ...args].join(' ')}\n${note}\n`);
+    print(`${done} \`${name}\` in ${file}\n  ${shellLine([command, ...args])}\n${note}\n`);
   }
   return 0;
 }

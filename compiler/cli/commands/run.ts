@@ -8,7 +8,7 @@ import { failureOf } from '../../../runtime/call/settle';
 import type { Capability } from '../../../runtime/catalog/capability';
 import { isOffered, isRequired } from '../../../runtime/catalog/capability';
 import { entryOn } from '../../../runtime/catalog/platforms';
-import { DEMANDED } from '../../../runtime/catalog/sandbox-demand';
+import { DEMANDED, isReading } from '../../../runtime/catalog/sandbox-demand';
 import { targetOf } from '../../../runtime/catalog/target';
 import { invoke } from '../../../runtime/flow/invoke';
 import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
@@ -18,6 +18,7 @@ import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
 import { findEntry } from '../../catalog/find-entry';
 import type { Project } from '../../catalog/find-project';
 import { hostOf } from '../../catalog/find-project';
+import type { CallRecord } from '../../history/call-record';
 import { type Command, canPrompt, type Invocation, projectOf, prompts } from '../command';
 import { reportOutcome } from '../run/results';
 import { withTypedPaths } from '../run/typed-paths';
@@ -50,6 +51,7 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
   let { capability } = built;
   let outcome: Outcome;
   let context: CallContext | undefined;
+  const record = isReading(capability.sideEffects) ? undefined : recordOf(capability, project);
   try {
     const entry = entryOn(built, process.platform);
     capability = entry.capability;
@@ -73,8 +75,9 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
       sandbox: options.has('sandbox') ? DEMANDED : undefined,
     });
     context.mask.add(secretsIn(capability.secrets, read.args));
+    record?.describe(capability, read.args, context.mask);
     const args = withTypedPaths(entry, read.args, read.typed, context.host);
-    const invokeOptions = invokeOptionsOf(capability, project, context, options);
+    const invokeOptions = invokeOptionsOf(capability, project, context, options, record);
     if (options.has('dry-run')) {
       const { dryRun } = require('../run/dry-run') as typeof import('../run/dry-run');
       return dryRun(entry, args, context, invokeOptions, asJson());
@@ -84,9 +87,22 @@ async function run({ options, operands, words }: Invocation): Promise<number> {
     if (options.has('help')) return help(capability);
     outcome = failureOf(error, capability.id, context?.mask, COMMAND_LINE_HINTS);
   }
+  if (!options.has('dry-run')) record?.finish(outcome);
   if (outcome.steps && !asJson()) steps().printSummary(outcome, (process.uptime() - began) * 1000);
   const exitCode = reportOutcome(outcome, targetOf(capability), asJson(), context?.mask);
   return hasRunHandler ? handler().exitAfterHandler(exitCode) : exitIfSilent(exitCode);
+}
+
+function recordOf(capability: Capability, project: Project): CallRecord {
+  const { CallRecord } =
+    require('../../history/call-record') as typeof import('../../history/call-record');
+  const record = new CallRecord(project.built, hostOf(project), { via: 'cli' }, warn);
+  record.describe(capability, {});
+  return record;
+}
+
+function warn(message: string): void {
+  printError(`warning: ${message}\n`);
 }
 
 function pick({ built }: Project, options: Options): Promise<string> {
@@ -119,6 +135,7 @@ function invokeOptionsOf(
   { built }: Project,
   { mask }: CallContext,
   options: Options,
+  record: CallRecord | undefined,
 ): InvokeOptions {
   const printStep = capability.flow && !options.has('json') ? steps().stepPrinter(mask) : undefined;
   const needsAnswer = capability.policies.includes('require_confirmation') && !options.has('yes');
@@ -137,7 +154,9 @@ function invokeOptionsOf(
     },
     onEvent(event) {
       printStep?.(event);
-      if (event.type === 'warning') printError(`warning: ${event.message}\n`);
+      if (event.type === 'started')
+        record?.start(event.isConfined, needsAnswer ? 'terminal' : 'flag');
+      if (event.type === 'warning') warn(event.message);
     },
     jobs: wholeNumber(options, 'jobs'),
     keepGoing: options.has('keep-going'),

@@ -7,7 +7,7 @@ import { variable } from '../../../runtime/plan/environment';
 import type { Project } from '../../catalog/find-project';
 import { type CapabilityCheck, checkCapabilities } from './check-capabilities';
 import type { CatalogCheck, CatalogState } from './check-catalog';
-import { checkSandbox } from './check-sandbox';
+import { checkGrants, checkSandbox } from './check-sandbox';
 import { checkWsl } from './check-wsl';
 import type { ExaminedHost } from './examined-host';
 import { mergeSymptoms, type Symptom, symptomOf } from './symptom';
@@ -44,6 +44,7 @@ export function examine(project: Project, catalog: CatalogCheck, host: ExaminedH
       catalog.capabilities,
       host.readText('/proc/sys/kernel/osrelease') ?? '',
     ),
+    ...checkGrants(catalog.capabilities, host),
     ...(wsl ? checkWsl(wsl, checks, host) : []),
   ]);
   return {

@@ -4,7 +4,7 @@ import { compareText } from '../../../runtime/base/text';
 /** Something wrong on this host. `axf doctor --json` lists these under `findings`. */
 export interface Symptom {
   severity: 'error' | 'warning';
-  /** The code that a run would fail with, `sandbox_partial`, or one that starts with `wsl_`. */
+  /** The code that a run would fail with, or one that starts with `sandbox_` or `wsl_`. */
   code: string;
   message: string;
   fix: string;

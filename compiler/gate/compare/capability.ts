@@ -47,6 +47,8 @@ const COMPARERS: Record<
   platforms: compareWhatRuns,
   envFiles: compareWhatRuns,
   private: comparePrivacy,
+  service: compareJobs,
+  background: compareJobs,
   outputModes: compareOutput,
   outputSchema: compareOutput,
   successExitCodes: compareOutput,
@@ -142,6 +144,23 @@ function comparePrivacy({ after, note }: Pair): void {
       'capability-released',
       [],
       `it is no longer private, and has side effects \`${after.sideEffects}\``,
+    );
+}
+
+function compareJobs({ before, after, note }: Pair): void {
+  if (!before.service !== !after.service)
+    note('service-changed', ['service'], `it is ${after.service ? 'now' : 'no longer'} a service`);
+  else if (differs(before.service, after.service))
+    note(
+      'readiness-changed',
+      ['service'],
+      `\`service\` changed ${fromTo(before.service, after.service)}`,
+    );
+  if (before.background !== after.background)
+    note(
+      'background-changed',
+      ['background'],
+      `a long call over MCP ${after.background ? 'now' : 'no longer'} becomes a job`,
     );
 }
 

@@ -11,8 +11,10 @@ import { readCatalog } from '../../catalog/read-catalog';
 import { CLIENTS, type Client } from './clients';
 import type { ConfigSyntax } from './format';
 import { JSONC } from './jsonc-format';
+import { checkClientTakes, offeredBy } from './offered';
 import { type ServerCommand, serverCommand } from './server-command';
 import { TOML } from './toml-format';
+import { variableFields } from './variables';
 
 export interface InstallRequest {
   client: string;
@@ -25,6 +27,7 @@ export interface Installed extends ServerCommand {
   name: string;
   change: 'added' | 'updated' | 'unchanged';
   note: string;
+  warning?: string | undefined;
 }
 
 export function installServer(projectRoot: string, request: InstallRequest): Installed {
@@ -45,12 +48,28 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
   } catch (error) {
     throw refuse(messageOf(error), 'repair it, and run this again');
   }
+  const unreadable = format.firstUse?.(saved.text, client.refuses ?? []);
+  if (unreadable)
+    throw refuse(
+      `${request.client} cannot read it, since it has ${unreadable}`,
+      'remove that, and run this again',
+    );
   const old = own(saved.servers, name) as JsonObject | undefined;
   const earlier = old === undefined ? [] : optionsOf(old);
   if (!earlier) throw refuse(`its server \`${name}\` is not \`axf mcp\``, 'pick another --name');
 
   const server = serverCommand(projectRoot, client, serverOptions, earlier);
-  const fields: JsonObject = { ...client.fields, ...server };
+  const offered = offeredBy(projectRoot, server.args);
+  checkClientTakes(request.client, client, name, offered);
+  const defaults = Object.entries(client.defaults ?? {}).filter(
+    ([one]) => old?.[one] === undefined,
+  );
+  const fields: JsonObject = {
+    ...client.fields,
+    ...server,
+    ...Object.fromEntries(defaults),
+    ...variableFields(client, offered.reachable, old ?? {}),
+  };
   const changed = Object.entries(fields).filter(
     ([one, value]) => !isDeepStrictEqual(old?.[one], value),
   );
@@ -65,7 +84,9 @@ export function installServer(projectRoot: string, request: InstallRequest): Ins
   }
   const needsPath = server.command === 'axf' ? ' It needs axf-compiler installed globally.' : '';
   const change = changed.length === 0 ? 'unchanged' : old ? 'updated' : 'added';
-  return { file, name, change, ...server, note: client.next + needsPath };
+  const doubt = client.mayRefuse && format.firstUse?.(saved.text, client.mayRefuse);
+  const warning = doubt && `${request.client} reads ${file} as plain JSON, and it has ${doubt}`;
+  return { file, name, change, ...server, note: client.next + needsPath, warning };
 }
 
 /** A server with a mistyped toolspace would start, and offer nothing. */

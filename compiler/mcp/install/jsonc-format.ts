@@ -18,8 +18,22 @@ export const JSONC: ConfigSyntax = {
     const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [first] = errors;
     if (!first) return value === undefined ? {} : value;
-    const line = text.slice(0, first.offset).split('\n').length;
-    throw new Error(`it is not JSON: ${printParseErrorCode(first.error)} on line ${line}`);
+    throw new Error(
+      `it is not JSON: ${printParseErrorCode(first.error)} on line ${lineAt(text, first.offset)}`,
+    );
+  },
+  firstUse(text, features) {
+    const errors: ParseError[] = [];
+    parse(text, errors, {
+      allowTrailingComma: !features.includes('trailing commas'),
+      disallowComments: features.includes('comments'),
+      allowEmptyContent: true,
+    });
+    const [first] = errors;
+    if (!first) return undefined;
+    return printParseErrorCode(first.error) === 'InvalidCommentToken'
+      ? `a comment on line ${lineAt(text, first.offset)}`
+      : `a trailing comma on line ${lineAt(text, text.lastIndexOf(',', first.offset))}`;
   },
   set(text, key, server, fields) {
     const eol = lineEndOf(text);
@@ -33,6 +47,10 @@ export const JSONC: ConfigSyntax = {
     return countComments(edited) === countComments(text) ? edited : undefined;
   },
 };
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
 
 function nodeAt(text: string, path: string[]): Node | undefined {
   return findNodeAtLocation(parseTree(text) as Node, path);

@@ -5,6 +5,8 @@ import { installedPackage } from '../../authoring/init/installed-package';
 import type { Options } from '../../catalog/call-syntax/options';
 import type { Client } from './clients';
 
+const BIN_EXPORT = 'axf-compiler/bin';
+
 export interface ServerCommand {
   command: string;
   args: string[];
@@ -16,7 +18,7 @@ export interface ServerCommand {
  */
 export function serverCommand(
   projectRoot: string,
-  { folder }: Client,
+  { folder, folderVariable }: Client,
   given: Options,
   earlier: readonly string[],
 ): ServerCommand {
@@ -28,7 +30,12 @@ export function serverCommand(
     words.unshift('--project-root', folder);
   const script = localBin(projectRoot);
   if (script === undefined) return { command: 'axf', args: ['mcp', ...words] };
-  return { command: 'node', args: [folder ? `${folder}/${script}` : script, 'mcp', ...words] };
+  if (folder) return { command: 'node', args: [`${folder}/${script}`, 'mcp', ...words] };
+  // The client starts it in any folder of the project, and Node finds a package from all of them.
+  const code = folderVariable
+    ? `process.chdir(process.env.${folderVariable} || '.'); require(require.resolve('${BIN_EXPORT}', { paths: ['.'] }))`
+    : `require('${BIN_EXPORT}')`;
+  return { command: 'node', args: ['-e', code, 'axf', 'mcp', ...words] };
 }
 
 function withoutOptions(words: readonly string[], names: readonly string[]): string[] {

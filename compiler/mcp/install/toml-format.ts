@@ -22,10 +22,17 @@ export const TOML: ConfigSyntax = {
       return text + table.replaceAll('\n', lineEndOf(text));
     }
     const start = header.index + header[0].length;
-    let below: string | undefined = text.slice(start);
-    for (const [field, value] of Object.entries(fields))
-      below &&= replaceValue(below, new RegExp(`^${name(field)}=[ \\t]*`, 'm'), value);
-    return below && text.slice(0, start) + below;
+    const next = text.slice(start).search(/^[ \t]*\[\[?[\w."' -]+\]\]?[ \t]*(#.*)?$/m);
+    const end = next === -1 ? text.length : start + next;
+    let table: string | undefined = text.slice(start, end);
+    for (const [field, value] of Object.entries(fields)) {
+      const assignment = new RegExp(`^${name(field)}=[ \\t]*`, 'm');
+      if (table === undefined) return undefined;
+      table = assignment.test(table)
+        ? replaceValue(table, assignment, value)
+        : lineEndOf(text) + stringify({ [field]: value }).trim() + table;
+    }
+    return table && text.slice(0, start) + table + text.slice(end);
   },
 };
 

@@ -55,7 +55,10 @@ export function planGrants(
         ? 'leads out of the execution root through a link'
         : undefined);
     if (reason) withheld.push(`${name} ${reason}`);
-    return reason ? [] : alsoOfParent(folder);
+    const shared = alsoOfParent(folder);
+    if (!reason && shared[0] !== folder)
+      withheld.push(`${name} is not in the \`writes\` of the call around it`);
+    return reason ? [] : shared;
   });
   const wantedTemp = tempFolder(host, machine, parents !== undefined);
   const temp = builtIn([wantedTemp]).find((folder) => folder === wantedTemp);
@@ -64,9 +67,19 @@ export function planGrants(
     ...(host.probe(SHARED_MEMORY) === 'directory' ? [destination(SHARED_MEMORY)] : []),
   ]);
   const writable = [...new Set([...(temp ? [temp] : []), ...granted, ...optional])];
-  // just would write a recipe's script to XDG_RUNTIME_DIR, which holds the session's sockets.
-  const env: Confinement['env'] = temp ? { TMPDIR: temp, JUST_TEMPDIR: temp } : {};
+  const env = temp ? tempVariables(temp, isReader) : {};
   return { machine, writable, optional, temp, env, whyWithheld, withheld };
+}
+
+/** Some programs choose their temporary folder by another variable than TMPDIR. */
+function tempVariables(temp: string, isReader: boolean): Record<string, string> {
+  return {
+    TMPDIR: temp,
+    JUST_TEMPDIR: temp,
+    TMPPREFIX: `${temp}/zsh`,
+    // Task keeps checksums there. A task that makes outputs must go by those beside the outputs.
+    ...(isReader && { TASK_TEMP_DIR: `${temp}/task` }),
+  };
 }
 
 /** The same for every call in one project, so that tools keep their caches. */

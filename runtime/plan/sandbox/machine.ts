@@ -11,6 +11,8 @@ export interface SandboxMachine {
   home: string;
   /** Where a path leads through links. It need not exist yet. */
   destination(path: string): string;
+  /** Whether this user's own rights allow a write there. */
+  mayWrite(path: string): boolean;
 }
 
 /** What one confined call may write, and how it is held to that. */

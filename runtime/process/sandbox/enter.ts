@@ -68,7 +68,7 @@ function makePrivate(temp: string, userId: number): void {
     new CapabilityError(
       'launch_failed',
       `the temporary folder ${folder} ${problem}`,
-      'remove it, or set TMPDIR to another folder',
+      'set TMPDIR to another folder',
     );
   for (const folder of [dirname(temp), temp]) {
     try {

@@ -1,5 +1,5 @@
 // Finds out whether this host has a sandbox, by trying it.
-import { existsSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { followLinks } from '../../base/follow-links';
 import { type Host, locate } from '../../base/host';
 import { launcherWords } from '../../plan/sandbox/launcher-words';
@@ -59,6 +59,7 @@ function probeHost(host: Host): SandboxMachine | NoSandbox {
     userId: process.geteuid?.() ?? 0,
     home: host.env.HOME || process.getBuiltinModule('node:os').userInfo().homedir,
     destination: destinationOf,
+    mayWrite,
   };
 }
 
@@ -68,6 +69,15 @@ function destinationOf(path: string): string {
   } catch {
     // A loop of links, or a file in place of a folder: making it will fail, and say so.
     return path;
+  }
+}
+
+function mayWrite(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

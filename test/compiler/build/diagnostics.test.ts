@@ -51,11 +51,13 @@ const MANIFESTS = [
   [{ writes: ['manifests'] }, 'invalid-sandbox', /overlaps manifests/],
   [{ writes: ['a'], sandbox: false }, 'invalid-sandbox', /which confines it/],
   [{ policies: ['require_sandbox'], sandbox: false }, 'invalid-sandbox', /policy require_sandbox/],
-  ...['../up', 'dist/**', 'a\\b', ' a', 'a ', '', '~user/a', 'C:/a'].map((folder) => [
-    { writes: [folder] },
-    'invalid-value',
-    /must be a folder under the execution root/,
-  ]),
+  ...['../up', 'dist/**', 'a\\b', ' a', 'a ', '', '~user/a', 'C:/a', '{root}/a', '$HOME/a'].map(
+    (folder) => [
+      { writes: [folder] },
+      'invalid-value',
+      /must be a folder under the execution root/,
+    ],
+  ),
   [{ sandbox: true }, 'invalid-value', /`sandbox` must be false/],
   [{ adapterType: 'internal' }, 'invalid-target', /must be "cli"/],
   [target({ command: 'git ' }), 'invalid-value', /start or end with a space/],

@@ -88,3 +88,16 @@ test('other steps, and a host that is dropped, are reported', async () => {
   assert.deepEqual(codes(report, 'workspace.a'), ['platform-dropped']);
   assert.ok(codes(report, 'workspace.all').includes('steps-changed'));
 });
+
+test('becoming a service is an error, and another sign of readiness or `background` a warning', async () => {
+  const ready = (port) => ({ run: 'a', service: { readyWhen: { port } } });
+  const report = await change(
+    { a: { run: 'a' }, b: ready(1), c: { run: 'a' } },
+    { a: ready(1), b: ready(2), c: { run: 'a', background: true } },
+  );
+  assert.deepEqual(report.diagnostics.map(({ severity, code }) => `${severity} ${code}`).sort(), [
+    'error service-changed',
+    'warning background-changed',
+    'warning readiness-changed',
+  ]);
+});

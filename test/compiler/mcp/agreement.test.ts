@@ -53,7 +53,9 @@ test('the CLI, wrappers and MCP agree on the verdict and on argv', async () => {
     file: mostly(text),
   };
   const samples = fc.sample(fc.record(fields, { requiredKeys: [] }), { seed: SEED, numRuns: 40 });
-  const calls = JSON.parse(JSON.stringify([...samples, { stray: 1 }]));
+  // Over MCP a null that is refused means absent, which has a test of its own.
+  const withoutNulls = (_key, value) => value ?? undefined;
+  const calls = JSON.parse(JSON.stringify([...samples, { stray: 1 }], withoutNulls));
   const verdict = (outcome) => (outcome.ok ? outcome.data : outcome.error.code);
 
   const { stdout } = await succeeded(
@@ -144,7 +146,7 @@ test('a secret is in nothing that is sent over MCP or saved for it', async () =>
           if (id !== 'workspace.refuses') assert.match(text, /\*\*\*/, id);
         }
       }
-      assert.equal((await slow).text, '***\n\n(secrets in the output were masked as ***)');
+      assert.equal((await slow).text, '***\n(secrets in the output were masked as ***)');
       assert.deepEqual(
         [progress > 0, saved.length, session.questions.length],
         [true, 2, answer ? 2 : 0],

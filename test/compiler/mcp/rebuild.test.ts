@@ -1,4 +1,4 @@
-import { CLIENTS, withServer } from '../../support/mcp';
+import { CLIENTS, JOB_TOOLS, withServer } from '../../support/mcp';
 import { assert, built, manifest, manifests, Project, test, until } from '../../support/rig';
 
 for (const client of CLIENTS) {
@@ -12,7 +12,11 @@ for (const client of CLIENTS) {
         'manifests/workspace.a.json': '{ broken',
         ...manifests(manifest('workspace.c')),
       });
-      assert.deepEqual((await call('a')).outcome.error, (await project.json('run a')).error);
+      const { error } = await project.json('run a');
+      assert.deepEqual((await call('a')).outcome.error, {
+        ...error,
+        hint: `for a person to do: ${error.hint}`,
+      });
       assert.equal((await call('a')).code, 'stale_catalog');
       assert.equal((await call('b')).outcome.ok, true);
 
@@ -25,19 +29,22 @@ for (const client of CLIENTS) {
   });
 }
 
-test('the server starts without a catalog, and is direct up to 40 capabilities', async () => {
+test('the server starts without a catalog, is direct up to 40 capabilities, and keeps its mode', async () => {
   const forty = Array.from({ length: 40 }, (_, index) => manifest(`workspace.job${index}`));
   const project = new Project(manifests(...forty));
   await withServer(project, { client: '1.x' }, async ({ call, names }) => {
     assert.equal((await names()).length, 5);
     assert.match((await call('search', { query: 'job' })).text, /missing_catalog.*\n.*axf build/);
     await project.build();
-    assert.equal((await names()).length, 40);
-
-    await project.write(manifests(manifest('workspace.more'))).build();
-    // The client still holds the direct list.
-    assert.equal((await call('job7')).outcome.ok, true);
     assert.equal((await names()).length, 5);
+
+    await withServer(project, {}, async (direct) => {
+      assert.equal((await direct.names()).length, 40);
+      await project.write(manifests(manifest('workspace.more'))).build();
+      assert.equal((await direct.names()).length, 41);
+      assert.equal((await direct.call('job7')).outcome.ok, true);
+    });
+    assert.equal((await withServer(project, {}, (later) => later.names())).length, 5);
 
     project.write(manifests(manifest('workspace.unbuilt')));
     assert.match((await call('run', { id: 'unbuilt' })).text, /changed since the last `axf build`/);
@@ -76,7 +83,20 @@ test('over a thousand tools come in pages, each once', async () => {
     assert.deepEqual([first.tools.length, second.nextCursor], [1000, undefined]);
     assert.deepEqual(
       [...first.tools, ...second.tools].map(({ name }) => name),
-      names,
+      names.toSpliced(998, 0, ...JOB_TOOLS),
     );
+    for (const cursor of ['', 'x', '0', '5', '-1000', '2000', '1e3'])
+      await assert.rejects(client.listTools({ cursor }), { code: -32602 }, cursor);
   });
 });
+
+for (const client of CLIENTS) {
+  test(`${client}: a client that has listed nothing is told of a build too`, async () => {
+    const project = await built(manifests(manifest('workspace.a')));
+    await withServer(project, { client }, async (session) => {
+      if (client === '2026-07-28') await session.client.listen({ toolsListChanged: true });
+      await project.write(manifests(manifest('workspace.b'))).build();
+      await until(() => session.changes > 0, 'the notice');
+    });
+  });
+}

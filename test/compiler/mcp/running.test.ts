@@ -59,7 +59,8 @@ test('11 MB of output is cut to head and tail, and kept whole in a private file'
       /^HEAD😀.*\n\[… \d+ characters cut; the whole output is in .*\]\n.*😀TAIL$/u,
     );
     assert.ok(text.includes(outcome.fullOutput));
-    assert.deepEqual([outcome.data, outcome.truncated], [text, true]);
+    assert.match(outcome.data, /^HEAD😀.*\n\[… \d+ characters cut.*\n.*😀TAIL$/u);
+    assert.ok(outcome.truncated && JSON.stringify(outcome).length <= 30_000);
     assert.ok(readFileSync(outcome.fullOutput, 'utf8') === `HEAD${'😀'.repeat(2_750_000)}TAIL`);
     if (!IS_WINDOWS)
       for (const path of [outcome.fullOutput, dirname(outcome.fullOutput)])
@@ -122,9 +123,9 @@ test('a pattern that backtracks without end is refused, and the server lives', a
     assert.equal((await call('match', { text: 'aaa' })).text, '["--text","aaa"]\n');
   }));
 
-test('only the latest twenty long results are kept on disk', async () =>
+test('only the latest forty long results are kept on disk', async () =>
   withServer(await project(), {}, async ({ call }) => {
     const files = [];
-    for (let count = 0; count < 22; count++) files.push((await call('rows')).outcome.fullOutput);
-    assert.deepEqual(files.map(existsSync), [false, false, ...Array(20).fill(true)]);
+    for (let count = 0; count < 42; count++) files.push((await call('rows')).outcome.fullOutput);
+    assert.deepEqual(files.map(existsSync), [false, false, ...Array(40).fill(true)]);
   }));

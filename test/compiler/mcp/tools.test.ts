@@ -1,5 +1,5 @@
 import { HAS_SANDBOX } from '../../support/has-sandbox';
-import { CLIENTS, withServer } from '../../support/mcp';
+import { CLIENTS, JOB_TOOLS, withServer } from '../../support/mcp';
 import {
   argsSchema,
   assert,
@@ -76,7 +76,12 @@ for (const client of CLIENTS) {
         'repo_log',
         'save',
         'wipe',
+        ...JOB_TOOLS,
       ]);
+      assert.deepEqual(
+        [listed.repo_log.title, listed.save._meta, listed.wipe._meta],
+        ['repo log', undefined, { 'anthropic/requiresUserInteraction': true }],
+      );
       assert.deepEqual(listed.repo_log.inputSchema, {
         type: 'object',
         properties: {
@@ -93,7 +98,7 @@ for (const client of CLIENTS) {
       assert.deepEqual(['open', 'repo_log', 'save', 'wipe'].map(hints), [
         [true, false, true, false],
         [true, false, true, true],
-        [false, false, false, true],
+        [false, true, false, true],
         [false, true, false, true],
       ]);
 
@@ -114,7 +119,7 @@ for (const client of CLIENTS) {
       assert.equal(failed.outcome.exitCode, 3);
       assert.match(
         failed.text,
-        /^error\[command_failed\]: .* code 3\n(help: it ran confined.*\n)?stdout:\nout\n+stderr:\nerr\n$/,
+        /^error\[command_failed\]: .* code 3\n(help: it ran confined.*\n)?(out\nerr|err\nout)\n$/,
       );
       for (const name of ['sketch', 'seen', 'only-rest', 'run', 'constructor'])
         await assert.rejects(call(name), { code: -32602 });
@@ -127,11 +132,11 @@ for (const client of CLIENTS) {
         const listed = await tools();
         assert.deepEqual(
           listed.map(({ name }) => name),
-          ['search', 'guide', 'inspect', 'run', 'run_read_only'],
+          ['search', 'guide', 'inspect', 'run', 'run_read_only', ...JOB_TOOLS],
         );
         assert.deepEqual(
           listed.map(({ annotations }) => annotations.readOnlyHint),
-          [true, true, true, false, true],
+          [true, true, true, false, true, true, false],
         );
         assert.ok(JSON.stringify(listed).length <= 4000);
         assert.equal(

@@ -44,7 +44,7 @@ test('a call reports its warning, start, output and result, in that order', asyn
   const outcome = await invoke(...call);
   assert.deepEqual(events, [
     { type: 'warning', message: '`workspace.old` is deprecated: slow' },
-    { type: 'started', callId: events[1].callId },
+    { type: 'started', isConfined: false },
     { type: 'output', stream: 'stdout', text: '[]\n' },
     { type: 'finished', outcome },
   ]);

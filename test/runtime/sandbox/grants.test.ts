@@ -224,7 +224,7 @@ sandboxTest(
     assert.ok(!(await inTop(`--execution-root ${join(top, 'tree')} read`)).includes('main'));
     assert.deepEqual(await inTop('write'), ['work/project', 'work/project/shared', ...caches]);
     const { error } = await run(here, 'read', 'touch self/a', { env });
-    assert.match(error.hint, /whose folder is or holds the execution root/);
+    assert.match(error.hint, /a reader gets no folder that is or holds the execution root/);
     assert.match(
       (await run(here, 'read', 'false', { env })).error.hint,
       /away leads out of the execution root/,
@@ -237,6 +237,10 @@ sandboxTest('a folder in `writes` that is a file is refused, and stays', async (
   const { error, exit } = await run(here, 'declares', 'echo >.cache');
   assert.deepEqual([error.code, exit, here.read('.cache')], ['launch_failed', 126, 'mine']);
   assert.match(error.message, /is not a folder/);
+  assert.deepEqual(
+    (await here.json('doctor')).findings.map(({ message }) => message),
+    [error.message],
+  );
 });
 
 sandboxTest(
@@ -321,7 +325,8 @@ sandboxTest(
           writes: ['out'],
           steps: [{ run: 'touch out/f' }, { run: 'touch g', allowFailure: true }],
         },
-        broken: { policies: ['require_sandbox'], steps: [touches('builds', 'h'), 'exempt'] },
+        inner: { steps: ['exempt'] },
+        broken: { policies: ['require_sandbox'], steps: [touches('builds', 'h'), 'inner'] },
       }),
     );
     const outcomes = [];
@@ -351,6 +356,16 @@ sandboxTest('a failure says that it was confined, and gives the line to add', as
     assert.match(error.hint, /^it ran confined/);
     assert.ok(error.hint.includes(`"writes": ["${folder}"]`), `${code}: ${error.hint}`);
   }
+  const said = (line) => `echo "${line}" >&2; exit 1`;
+  for (const [code, expected] of [
+    [said('zsh:1: permission denied: logs/k'), /denied logs\/k: .*\["logs"\]/],
+    [said('go: mkdir /var/tmp/gone: permission denied'), /\["\/var\/tmp\/gone"\]/],
+    [said('git@example.com: Permission denied (publickey).'), /if it has to write/],
+    [said('no temp file for here document: permission denied'), /if it has to write/],
+    ['./logs/old', /if it has to write/],
+    ['rm -r .cache', /can be emptied, but not removed/],
+  ])
+    assert.match((await run(here, 'declares', code)).error.hint, expected, code);
   const { code, stderr } = await here.axf(['run', '--sandbox', 'read', '--code', 'exit 3']);
   assert.equal(code, 3);
   assert.match(stderr, /help: it ran confined.*"writes"/);
@@ -377,13 +392,18 @@ sandboxTest(
   },
 );
 
-test('the build warns of a step that a flow’s `writes` does not hold', async () => {
+test('the build reports a step that a flow’s `writes` or policy cannot hold', async () => {
   const flow = (step) => ({ ...WRITE, writes: ['out'], steps: [step] });
   const { diagnostics } = await new Project(
-    moduleOf({ ...KINDS, a: flow('write'), b: flow('builds') }),
+    moduleOf({
+      ...KINDS,
+      a: flow('write'),
+      b: flow('builds'),
+      c: { policies: ['require_sandbox'], steps: ['exempt'] },
+    }),
   ).json('build');
   assert.deepEqual(
     diagnostics.map(({ code }) => code),
-    ['unconfined-step'],
+    ['unconfined-step', 'invalid-sandbox'],
   );
 });

@@ -18,6 +18,7 @@ const READERS = [
   ['prettier', 'prettier --check src', /use Prettier code style/],
   ['vitest', 'vitest run --globals unit', /1 passed/],
   ['node', 'node --test sum.test.mjs', /pass 1/],
+  ['zsh', 'zsh -c "cat <<< here"', /here/],
   ['node', 'pnpm run hello', /from npm/],
 ];
 /** The program, and the path of the task that is imported from its file. */
@@ -35,7 +36,8 @@ const project = once(async () => {
     ...moduleOf(Object.fromEntries(READERS.map(([, run], index) => [`r${index}`, { run }]))),
     'package.json': { private: true, scripts: { hello: 'echo from npm' } },
     justfile: 'hello:\n  echo from just\nscript:\n  #!/bin/sh\n  echo from just\n',
-    'Taskfile.yml': "version: '3'\ntasks:\n  hello: echo from task\n",
+    'Taskfile.yml':
+      "version: '3'\ntasks:\n  hello:\n    sources: [notes.txt]\n    cmd: echo from task\n",
     Makefile: '.PHONY: hello\nhello:\n\techo from make\n',
     'mise.toml': '[tasks.hello]\nrun = "echo from mise"\n',
     'tsconfig.json': { compilerOptions: { noEmit: true, types: [] }, include: ['src'] },

@@ -72,6 +72,12 @@ export function compose(definition: Definition, find: FindCallee, report: Collec
           related: { place, message: 'it is started here' },
         },
       );
+    if (capability.sandbox === false && manifest.policies?.includes('require_sandbox'))
+      report.add(
+        'invalid-sandbox',
+        place,
+        `\`${id}\` has "sandbox": false, and the policy require_sandbox covers it`,
+      );
     if (isFlow(manifest) && manifest.writes && !isConfined(capability, {}))
       report.add(
         'unconfined-step',

@@ -32,7 +32,9 @@ export function schemaOfData({
   outputModes,
   outputSchema,
   executionTarget,
+  service,
 }: Capability): JsonObject {
+  if (service) throw new Mistake(`\`${id}\` is a service, so it has no \`data\``, 'remove `as`');
   if (outputModes.includes('bytes'))
     throw new Mistake(
       `\`${id}\` gives bytes, which no later step could be given`,

@@ -1,0 +1,113 @@
+// The services that run in this process. Calls with the same arguments share one, across flows too,
+// so a check can need the dev server that an agent or a script has already started.
+import type { Failure, Outcome } from '../base/api';
+import { CapabilityError, toFailure } from '../base/errors';
+import { compareText } from '../base/text';
+import type { CallEvent } from '../call/options';
+import type { PreparedCall } from '../call/prepare';
+import { Scope } from './scope';
+
+export type Listener = (event: CallEvent) => void;
+
+const running = new Map<string, Service>();
+
+/** Equal for two calls that would start the same thing. */
+export function serviceKey(id: string, { args, context, options }: PreparedCall): string {
+  const sorted = (object: object = {}): unknown =>
+    Object.entries(object).sort(([a], [b]) => compareText(a, b));
+  const { projectRoot, executionRoot } = context.host;
+  return JSON.stringify([projectRoot, executionRoot, id, sorted(args), sorted(options.env)]);
+}
+
+/** One run of a service: its needs, its command and its `finally`. It belongs to no one caller. */
+export class Service {
+  readonly scope: Scope;
+  /** Resolves to true when its command is ready, and to false when it never will be. */
+  readonly ready: Promise<boolean>;
+  /** Resolves when all of it is over; to undefined when its command never started. */
+  readonly ended: Promise<Outcome | undefined>;
+  /** It was stopped after it was ready, since nobody needs it any more. */
+  isSpent = false;
+  #isReady = false;
+  #setReady: (isReady: boolean) => void = () => {};
+  #loss: Failure | undefined;
+  readonly #users = new Map<object, Listener>();
+  readonly #dependants = new Set<(loss: Failure) => void>();
+
+  /** The service under `key`. One that is ending has to end before it can start again. */
+  static find(key: string): Service | undefined {
+    return running.get(key);
+  }
+
+  constructor(
+    key: string,
+    private readonly id: string,
+    keepsGoing: boolean,
+    run: (service: Service) => Promise<Outcome | undefined>,
+  ) {
+    this.scope = new Scope(keepsGoing);
+    this.ready = new Promise((resolve) => {
+      this.#setReady = resolve;
+    });
+    running.set(key, this);
+    // After its first user has subscribed.
+    this.ended = Promise.resolve(this)
+      .then(run)
+      .finally(() => {
+        running.delete(key);
+        this.#setReady(false);
+      });
+  }
+
+  get isEnding(): boolean {
+    return this.#loss !== undefined || this.scope.signal.aborted;
+  }
+
+  /** Takes the events of its command. */
+  readonly onEvent: Listener = (event) => {
+    if (event.type === 'ready') {
+      this.#isReady = true;
+      this.#setReady(true);
+      return;
+    }
+    for (const listener of this.#users.values()) listener(event);
+    if (event.type !== 'finished') return;
+    const loss = this.#lossOf(event.outcome);
+    this.#loss = loss;
+    for (const tell of this.#dependants) tell(loss);
+  };
+
+  /** Keeps it running for `user`, until `leave`. */
+  join(user: object, listener: Listener = () => {}): void {
+    if (!this.#users.has(user)) this.#users.set(user, listener);
+  }
+
+  /** The last to leave stops it, and learns of any failure of its `finally`. */
+  async leave(user: object): Promise<Failure | undefined> {
+    if (this.#users.size > 1) return void this.#users.delete(user);
+    this.isSpent = this.#isReady && !this.isEnding;
+    this.scope.stop();
+    await this.ended;
+    this.#users.delete(user);
+    return this.isSpent ? this.scope.failure : undefined;
+  }
+
+  /** Calls `tell` if its command ends, or has ended, until the returned function is called. */
+  onLoss(tell: (loss: Failure) => void): () => void {
+    if (this.#loss) tell(this.#loss);
+    this.#dependants.add(tell);
+    return () => this.#dependants.delete(tell);
+  }
+
+  #lossOf(outcome: Outcome): Failure {
+    // As when a service that it needs itself has died.
+    if (this.scope.failure) return this.scope.failure;
+    const failed = !outcome.ok && outcome.error.code !== 'aborted' ? outcome : undefined;
+    const cause =
+      failed?.error.message ?? `\`${this.id}\` ${outcome.ok ? 'exited' : 'was stopped'}`;
+    const message = `${cause} while it was still needed`;
+    return failed
+      ? { ...failed, error: { ...failed.error, message } }
+      : toFailure(new CapabilityError('command_failed', message), this.id);
+  }
+}
