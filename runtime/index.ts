@@ -1,7 +1,5 @@
 export type {
-  CallOptions,
   CallPlan,
-  CapabilitiesOptions,
   ErrorCode,
   Failure,
   HandlerContext,
@@ -12,7 +10,19 @@ export type {
   SideEffects,
   StepResult,
   Success,
-  Wrapper,
 } from './base/api';
 export { CapabilityError } from './base/errors';
+export type {
+  Accepting,
+  CallArguments,
+  CallOptions,
+  CapabilitiesOptions,
+  InterceptedCall,
+  Job,
+  NoArguments,
+  RedirectedOptions,
+  Sink,
+  Wrapper,
+  WrapperMethods,
+} from './base/wrapper-types';
 export { createWrappers } from './wrappers/create-wrappers';

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
-import { type BuildOptions, build, transformSync } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { buildHash } from './bundle/build-hash';
 import { ENTRY_POINTS, LOADERS, MAIN, planChunks } from './bundle/chunks';
@@ -61,15 +61,13 @@ function withImportCalls(code: string): string {
     .replace(/(return |:)import\((\w+)\)/g, '$1import(/*webpackIgnore:true*/$2)');
 }
 
-/** Node prints the whole source line of an uncaught error, as a failed wrapper call may be. */
-function inShortLines(code: string): string {
-  // The dead code at the end tells Node the names of the exports, and would be dropped.
-  const end = code.lastIndexOf('0&&(module.exports');
-  return (
-    transformSync(code.slice(0, end), { minifyWhitespace: true, lineLimit: 80 }).code +
-    code.slice(end)
-  );
-}
+/**
+ * Node prints the source line of an uncaught error, as that of a wrapper may be, unless the line has
+ * this mark. Without template literals, minified code is one line.
+ */
+const UNPRINTED_LINE = { supported: { 'template-literal': false } } satisfies BuildOptions;
+const WRAPPER_CHUNKS = ['runtime-core.js', 'runtime-flows.js'];
+const DO_NOT_PRINT = '//node-do-not-add-exception-line';
 
 /** The text of each file of dist/, by its name. */
 async function bundle(): Promise<Map<string, string>> {
@@ -84,7 +82,11 @@ async function bundle(): Promise<Map<string, string>> {
   const parts: [name: string, input: BuildOptions][] = [
     ...Object.entries(ENTRY_POINTS).map(([name, file]): [string, BuildOptions] => [
       name,
-      { entryPoints: [file], ...(name === 'axf.cjs' && BIN_OPTIONS) },
+      {
+        entryPoints: [file],
+        ...(name === 'axf.cjs' && BIN_OPTIONS),
+        ...(WRAPPER_CHUNKS.includes(name) && UNPRINTED_LINE),
+      },
     ]),
     ...[...plan.offered].map(([name, modules]): [string, BuildOptions] => [
       name,
@@ -102,7 +104,7 @@ async function bundle(): Promise<Map<string, string>> {
     const text = outputFiles?.[0]?.text as string;
     // The bin must load on a Node without `getBuiltinModule`, to refuse it.
     const code = name === 'axf.cjs' ? text : withBuiltinLookups(text);
-    const laidOut = name === 'runtime-core.js' ? inShortLines(code) : code;
+    const laidOut = WRAPPER_CHUNKS.includes(name) ? code.replace(/\n$/, `${DO_NOT_PRINT}\n`) : code;
     return [name, withImportCalls(laidOut).padEnd(CALL_CHUNKS.includes(name) ? LARGE_STRING : 0)];
   });
   return new Map(await Promise.all(files));
@@ -111,7 +113,9 @@ async function bundle(): Promise<Map<string, string>> {
 async function main(): Promise<void> {
   for (const old of fastGlob.sync('*.{js,cjs}', { cwd: dist, absolute: true })) rmSync(old);
   rmSync(join(dist, 'cache'), { recursive: true, force: true });
-  mkdirSync(dist, { recursive: true });
+  mkdirSync(join(dist, 'types'), { recursive: true });
+  // MCP clients start the bin through this export, which has nothing to import.
+  writeFileSync(join(dist, 'types/bin.d.ts'), 'export {};\n');
   await writeSchemas(root);
   const files = await bundle();
   const hash = buildHash(new Map([...files].filter(([name]) => !LOADERS.includes(name))));

@@ -25,8 +25,8 @@ const ERROR_CODES: Record<ErrorCode, string> = {
   target_not_found:
     'The target file or handler module does not exist, or its root variable is not set.',
   cwd_not_found: 'The working directory does not exist.',
-  launch_failed:
-    'The file exists but cannot start, a folder in `writes` cannot be made, or the port of a service is taken.',
+  launch_failed: 'The file exists but cannot start, or a folder in `writes` cannot be made.',
+  port_in_use: 'Something already listens on the port of a service.',
   command_failed:
     'The child exited with a code that is not a success, or was killed. For a service, any exit before it is ready or while it is needed.',
   handler_failed: 'The handler threw, or could not be imported.',

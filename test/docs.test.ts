@@ -89,6 +89,14 @@ for (const page of [
         }),
       );
     }
+    if (!project.has('release.mjs')) return;
+    const options =
+      '--ignoreConfig --strict --noEmit --checkJs --module nodenext --types node --typeRoots'.split(
+        ' ',
+      );
+    const tsc = join(REPOSITORY, 'node_modules/typescript/bin/tsc');
+    const words = [tsc, ...options, join(REPOSITORY, 'node_modules/@types'), 'release.test.mjs'];
+    await succeeded(start(process.execPath, words, { cwd: project.root }));
   });
 }
 

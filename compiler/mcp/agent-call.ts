@@ -14,6 +14,7 @@ import { hintsForCall, withArgumentList } from './hints';
 import { statusOf } from './jobs/job';
 import type { Kept } from './results/cut';
 import { hasLostNumbers, outputSchemaOf } from './results/output-schema';
+import { readable } from './results/readable';
 import { resultOf } from './results/result';
 
 export class AgentCall {
@@ -92,20 +93,28 @@ export class AgentCall {
   /** `printed` is its output as it arrived. `inLog` says where a job has that already. */
   present(
     outcome: Outcome,
-    printed: string,
+    printed: string | undefined,
     { room, inLog }: { room?: number; inLog?: Kept } = {},
   ): CallToolResult {
     const { capability } = this.entry;
     const { jobs, listedSchema } = this.tool;
-    const isText = !outcome.ok || typeof outcome.data === 'string';
+    const isLines = capability.outputModes.includes('lines');
+    const isText = !outcome.ok || typeof outcome.data === 'string' || isLines;
     const isPrinted = outcome.steps !== undefined || (capability.adapterType === 'cli' && isText);
-    const isInLog = capability.adapterType === 'cli' ? isText : !outcome.ok;
-    return resultOf(withArgumentList(outcome, capability), {
+    const isInLog =
+      capability.adapterType === 'cli'
+        ? isText
+        : !outcome.ok || (isPrinted && printed !== undefined);
+    const plain =
+      outcome.ok && isLines && Array.isArray(outcome.data)
+        ? { ...outcome, data: outcome.data.map(readable) }
+        : outcome;
+    return resultOf(withArgumentList(plain, capability), {
       keep: (whole) => (isInLog && inLog) || jobs.keep(whole, capability.id, statusOf(outcome)),
       room,
       warning: [...new Set(this.#warnings)].join('; '),
       mask: this.context.mask,
-      transcript: isPrinted && !inLog ? printed : undefined,
+      transcript: isPrinted ? printed : undefined,
       // The client may hold the schema of an earlier build.
       fitsClient: (data, isMasked) =>
         listedSchema === undefined ||

@@ -2,10 +2,10 @@
 
 import type { ErrorCode, Outcome, Problem } from '../../runtime/base/api';
 import type { Hints } from '../../runtime/base/errors';
+import { shellLine } from '../../runtime/base/shell-line';
 import { askIfMeant } from '../../runtime/base/suggest';
 import type { Mask } from '../../runtime/call/mask';
 import type { Capability } from '../../runtime/catalog/capability';
-import { shellLine } from '../catalog/call-syntax/shell-line';
 import { argumentList } from './signature';
 
 export const AGENT_HINTS: Hints = {

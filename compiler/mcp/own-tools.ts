@@ -62,6 +62,7 @@ export async function callOwnTool(
     const where = properties.args ? "; the command's own arguments go inside `args`" : '';
     throw new CapabilityError('invalid_args', message, takes + where);
   };
+  context.record.describeUnknown(name, input, (key) => key === 'id' || key === 'job');
   const given: Input = {};
   for (const key of new Set([...Object.keys(input), ...required])) {
     const property = own(properties, key) ?? refuse(`\`${name}\` has no argument ${quoted(key)}`);

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../runtime/base/api';
 import {
   LIFECYCLE_STATES,
   MAX_TIMEOUT_MS,
+  OUTPUT_MODES,
   POLICIES,
   SCOPES,
   SIDE_EFFECTS,
@@ -85,13 +86,15 @@ const FIELDS: JsonObject = {
   },
   outputModes: {
     ...list(
-      { type: 'string', enum: ['text', 'json', 'bytes'] },
-      'What stdout may be. bytes stands alone.',
+      { type: 'string', enum: [...OUTPUT_MODES] },
+      'What stdout may be. bytes, lines and jsonl each stand alone.',
     ),
     minItems: 1,
     uniqueItems: true,
   },
-  outputSchema: schemaField('A JSON Schema that types the result and checks every captured run.'),
+  outputSchema: schemaField(
+    'A JSON Schema that types the result and checks every captured run. For jsonl, of each line.',
+  ),
   successExitCodes: {
     ...list({ type: 'integer', minimum: 0 }, 'Exit codes that mean success; [0] by default.'),
     minItems: 1,

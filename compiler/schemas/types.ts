@@ -653,11 +653,11 @@ export interface Manifest {
         };
   };
   /**
-   * What stdout may be. bytes stands alone.
+   * What stdout may be. bytes, lines and jsonl each stand alone.
    *
    * @minItems 1
    */
-  outputModes?: ('text' | 'json' | 'bytes')[];
+  outputModes?: ('text' | 'json' | 'bytes' | 'lines' | 'jsonl')[];
   outputSchema?: {
     [k: string]: unknown;
   };
@@ -1432,11 +1432,11 @@ export interface Fields {
         };
   };
   /**
-   * What stdout may be. bytes stands alone.
+   * What stdout may be. bytes, lines and jsonl each stand alone.
    *
    * @minItems 1
    */
-  outputModes?: ('text' | 'json' | 'bytes')[];
+  outputModes?: ('text' | 'json' | 'bytes' | 'lines' | 'jsonl')[];
   outputSchema?: {
     [k: string]: unknown;
   };

@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'target_not_found'
   | 'cwd_not_found'
   | 'launch_failed'
+  | 'port_in_use'
   | 'command_failed'
   | 'handler_failed'
   | 'timed_out'
@@ -114,54 +115,9 @@ export interface CallPlan extends LaunchPlan {
   stdin?: string;
 }
 
-export interface CallOptions {
-  /** Aborting ends the whole process tree. */
-  signal?: AbortSignal;
-  /** Replaces the manifest's `timeoutMs`. */
-  timeoutMs?: number;
-  /** Approves a capability that needs confirmation. */
-  confirm?: boolean;
-  /** Variables for the child, under the manifest's own. `undefined` removes one. */
-  env?: Record<string, string | undefined>;
-  /** Gets the text as it comes, with secrets masked. */
-  onStdout?: (text: string) => void;
-  onStderr?: (text: string) => void;
-  /** The most output to capture, both streams together. 64 MiB by default. */
-  maxOutputBytes?: number;
-  /** Refuses a capability whose side effects are above this level. */
-  maxSideEffects?: SideEffects;
-  /** Confines a `none` or `read` capability, and refuses on a host with no sandbox. `false` turns nothing off. */
-  sandbox?: boolean;
-}
-
-export interface CapabilitiesOptions {
-  /** The folder with axf.workspace.json. A bundle must pass it. */
-  projectRoot?: string;
-  /** The folder that commands run in. */
-  executionRoot?: string;
-  maxSideEffects?: SideEffects;
-  /** As the option of a call, for every call. */
-  sandbox?: boolean;
-  /** Does not compare calls with the manifests, for a deployment that has none. */
-  trustBuild?: boolean;
-}
-
 export interface HandlerContext {
   /** Aborted on a timeout or cancellation. */
   signal: AbortSignal;
   projectRoot: string;
   executionRoot: string;
-}
-
-type CallArguments<Args> =
-  Record<never, never> extends Args
-    ? [args?: Args, options?: CallOptions]
-    : [args: Args, options?: CallOptions];
-
-export interface Wrapper<Args, Data, Plan = CallPlan> {
-  (...call: CallArguments<Args>): Promise<Data>;
-  /** Resolves to the whole result, and never rejects. */
-  attempt(...call: CallArguments<Args>): Promise<Outcome<Data>>;
-  /** Validates the call and says what would start. Runs nothing. */
-  plan(...call: CallArguments<Args>): Plan;
 }

@@ -8,7 +8,7 @@ export type Reason =
   | { kind: 'unbound' }
   | { kind: 'unconfirmed'; path: string }
   | { kind: 'misfit'; path: string }
-  | { kind: 'unknown-argument'; intended: string | undefined; takes: string[] }
+  | { kind: 'unknown-argument'; name: string; intended: string | undefined; takes: string[] }
   | { kind: 'output-too-large' }
   | { kind: 'stale'; file: string };
 
@@ -102,6 +102,17 @@ export function toFailure(thrown: unknown, id: string | null, hints?: Hints): Fa
 export function toError(failure: Failure): CapabilityError {
   const { id, exitCode, signal, stdout, stderr } = failure;
   return Object.assign(errorFrom(failure.error), { id, exitCode, signal, stdout, stderr });
+}
+
+const COMMAND = Symbol.for('axf.command');
+
+/** Notes the masked command line that failed. No result shows it, since a fence may hide it. */
+export function noteCommand(problem: Problem, line: string): void {
+  Object.defineProperty(problem, COMMAND, { value: line });
+}
+
+export function commandOf(problem: Problem): string | undefined {
+  return Reflect.get(problem, COMMAND);
 }
 
 export function messageOf(thrown: unknown): string {

@@ -3,10 +3,10 @@ import { isPlainObject, own } from './json-value';
 import { didYouMean } from './suggest';
 import { joinWords, quoted } from './text';
 
-/** The `typeof` that each option must have. */
+/** The `typeof` that each option must have, or `any` for one that its reader checks. */
 export type OptionTypes<Options> = Record<
   keyof Options,
-  'string' | 'number' | 'boolean' | 'function' | 'object'
+  'string' | 'number' | 'boolean' | 'function' | 'object' | 'any'
 >;
 
 /** An option that was ignored could be the one that made a call safe, so each must be known. */
@@ -20,7 +20,9 @@ export function checkKnownOptions(
   if (!isPlainObject(given)) throw usageError(`the options of ${owner} must be an object`);
   for (const [name, value] of Object.entries(given)) {
     const type = own(types, name);
-    if (value === undefined || typeof value === type) continue;
+    if (value === undefined || typeof value === type || (type === 'any' && value !== null))
+      continue;
+    if (type === 'any') throw usageError(`the option ${quoted(name)} cannot be null`);
     if (type)
       throw usageError(
         `the option ${quoted(name)} must be ${type === 'object' ? 'an' : 'a'} ${type}`,

@@ -14,8 +14,9 @@ export type AuthorisedCall = PreparedCall & { readonly isAuthorised: true };
  */
 export function authorise(call: PreparedCall): AuthorisedCall | Promise<AuthorisedCall> {
   const { entry, work, options } = call;
-  // A need may install the command, so in a flow each is checked at its turn.
-  const problem = work.kind === 'process' && !call.outline && work.launch.plan.problems?.[0];
+  // A need may install the command, and an interceptor may never run it. Each is checked at its turn.
+  const isDue = !call.outline && !options.intercept;
+  const problem = work.kind === 'process' && isDue && work.launch.plan.problems?.[0];
   if (problem) throw errorFrom(problem);
   if (entry.validators.output !== undefined) {
     // Loaded now, since the command may delete axf's files, as `npm ci` does.

@@ -38,9 +38,8 @@ export class Mask {
   /** The end of a longer text, which may start in the middle of a secret or of a character. */
   tail(text: string): string {
     const lengths = Array.from(this.#spellings, ({ length }) => length);
-    return this.text(text.replace(/^\uFFFD+/, ''))
-      .slice(Math.max(0, ...lengths))
-      .toWellFormed();
+    const safe = this.text(text.replace(/^\uFFFD+/, '')).slice(Math.max(0, ...lengths));
+    return `[… earlier output was not kept …]\n${safe.toWellFormed()}`;
   }
 
   bytes(bytes: Uint8Array): Uint8Array {

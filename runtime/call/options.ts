@@ -1,5 +1,6 @@
-import type { CallOptions, JsonObject, Outcome } from '../base/api';
+import type { JsonObject, Outcome } from '../base/api';
 import type { Hints } from '../base/errors';
+import type { CallOptions } from '../base/wrapper-types';
 import type { Capability, Entry } from '../catalog/capability';
 import type { HandlerOptions } from '../handlers/start-module';
 import type { CaptureOptions } from '../process/capture';
@@ -39,7 +40,7 @@ export type PathGuard = (spellings: string[]) => string | undefined;
 /** How a front end wants one call to be made. */
 export interface InvokeOptions
   extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes'>,
-    Pick<CaptureOptions, 'discardsOutput' | 'keepsTail'>,
+    Pick<CaptureOptions, 'discardsOutput' | 'keepsTail' | 'streams'>,
     HandlerOptions,
     ProcessOptions {
   /** Runs a draft or a reviewed capability too. */
@@ -62,6 +63,10 @@ export interface InvokeOptions
   keepGoing?: boolean;
   /** A service is watched until it is ready, and shared. Otherwise it runs as any command does. */
   awaitsReady?: boolean;
+  /** Goes around the call, and around each step that has a wrapper. */
+  intercept?:
+    | ((call: { id: string; args: JsonObject }, next: () => Promise<unknown>) => unknown)
+    | undefined;
   /** A flow makes this call, so the capability may be private. */
   isStep?: boolean;
   /** Arguments whose values are not known yet, and are not checked. */

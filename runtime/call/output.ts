@@ -28,6 +28,8 @@ export function parseOutput(
     onBadText(`${message}, and each was replaced with U+FFFD`);
   }
   const text = stdout.toString();
+  if (outputModes.includes('lines')) return linesOf(text);
+  if (outputModes.includes('jsonl')) return parseJsonLines(id, text);
   const mayBeText = outputModes.includes('text');
   if (!outputModes.includes('json') || (mayBeText && !/^\s*[[{]/.test(text))) return text;
   let data: unknown;
@@ -41,7 +43,34 @@ export function parseOutput(
       'make stdout one JSON document, or add "text" to `outputModes`',
     );
   }
-  if (!holdsInexactNumber(text)) return data;
+  checkNumbers(id, text);
+  return data;
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+function parseJsonLines(id: string, text: string): unknown[] {
+  const values = linesOf(text.replace(/^\uFEFF/, '')).flatMap((line, index) => {
+    try {
+      return line.trim() === '' ? [] : [JSON.parse(line)];
+    } catch {
+      throw new CapabilityError(
+        'invalid_output',
+        `line ${index + 1} of the output of \`${id}\` is not JSON`,
+        'print one JSON value on each line, or set `outputModes` to ["lines"]',
+      );
+    }
+  });
+  checkNumbers(id, text);
+  return values;
+}
+
+function checkNumbers(id: string, json: string): void {
+  if (!holdsInexactNumber(json)) return;
   throw new CapabilityError(
     'invalid_output',
     `\`${id}\` printed a number that JavaScript would round`,
@@ -75,7 +104,8 @@ export function checkOutput({ capability, validators }: Entry, data: unknown): u
   const refuse = (reason: string): CapabilityError =>
     new CapabilityError('invalid_output', `the output of \`${capability.id}\` ${reason}`);
   if (isTooDeep(data)) throw refuse(`is nested past the limit of ${MAX_OUTPUT_NESTING} levels`);
-  const errors = validators.output === undefined ? [] : loadValidator(validators.output)(data);
+  if (validators.output === undefined) return data;
+  const errors = loadValidator(validators.output)(data);
   if (errors.length === 0) return data;
   throw refuse(`does not fit its schema: ${describeViolations(errors, 'the output')}`);
 }

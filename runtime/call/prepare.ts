@@ -1,9 +1,10 @@
 import type { JsonObject } from '../base/api';
+import { usageError } from '../base/errors';
 import { callsInProject } from '../base/outer-calls';
-import type { Entry } from '../catalog/capability';
+import type { Capability, Entry } from '../catalog/capability';
 import type { GroupStep } from '../catalog/flow';
 import { entryOn } from '../catalog/platforms';
-import type { FlowTarget } from '../catalog/target';
+import type { FlowTarget, Target } from '../catalog/target';
 import { type BuiltInTarget, type ModuleTarget, targetOf } from '../catalog/target';
 import { withHostVars } from '../plan/host-vars';
 import { type Launch, launchOf } from '../plan/launch';
@@ -79,6 +80,7 @@ export function prepareCall(
     fromEnvironment,
     pending: options.pending,
   });
+  if (options.streams?.stdin !== undefined) checkTakesInput(capability, target, args);
   const confinement = confinementOf(capability, target, context);
   const call = { entry, args, fromEnvironment, confinement, context, options };
   if (target.kind !== 'process') return { ...call, work: target };
@@ -91,4 +93,13 @@ export function prepareCall(
   maskEnvironment(context, launch.env);
   if (confinement) launch.plan.sandbox = sandbox().planOf(confinement);
   return { ...call, work: { kind: 'process', launch } };
+}
+
+/** Input that had nowhere to go would be lost without a word. */
+function checkTakesInput({ id, parameters }: Capability, { kind }: Target, args: JsonObject): void {
+  if (kind !== 'process')
+    throw usageError(`\`${id}\` is not one command, so it takes no \`stdin\``);
+  const rival = parameters.find(({ delivery }) => delivery.as === 'stdin');
+  if (rival && rival.name in args)
+    throw usageError(`the standard input of \`${id}\` is taken by its argument \`${rival.name}\``);
 }

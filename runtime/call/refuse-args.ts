@@ -55,6 +55,7 @@ export function unknownArgument(
   const names = parameters.filter((one) => one.access === 'caller').map((one) => spell(one.name));
   return refusal('invalid_args', `${quoted(id)} has no argument ${quoted(spell(name))}`, {
     kind: 'unknown-argument',
+    name,
     intended: closest(spell(name), [...names, ...known]),
     takes: names,
   });

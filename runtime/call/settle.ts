@@ -1,6 +1,7 @@
 import type { Failure, Outcome, Success } from '../base/api';
 import type { Hints } from '../base/errors';
-import { CapabilityError, toFailure } from '../base/errors';
+import { CapabilityError, noteCommand, toFailure } from '../base/errors';
+import { shellLine } from '../base/shell-line';
 import { DRAIN_LIMIT_MS, MAX_OUTPUT_BYTES, outputTooLarge } from '../process/capture';
 import type { Ending } from '../process/running';
 import { sandbox } from './confinement';
@@ -23,6 +24,13 @@ export function settle(call: PreparedCall, ended: Ending): Outcome {
     const cwd = call.work.kind === 'process' ? call.work.launch.plan.cwd : context.host.cwd;
     if (!outcome.ok)
       outcome.error = sandbox().explained(outcome, call.confinement, context.host, cwd);
+  }
+  if (!outcome.ok && call.work.kind === 'process') {
+    const { plan, argv } = call.work.launch;
+    noteCommand(
+      outcome.error,
+      shellLine([plan.command, ...argv].map((word) => context.mask.text(word))),
+    );
   }
   if (ending.isCutOff) {
     const message = `the output of \`${entry.capability.id}\` was cut off: a process that it left running still held it ${DRAIN_LIMIT_MS} ms after its exit`;
@@ -82,7 +90,7 @@ function successOf({ entry, context, options }: PreparedCall, ending: Ending): S
     const how = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
     throw new CapabilityError('command_failed', `\`${id}\` ${how}`);
   }
-  if (options.inheritStdio || options.discardsOutput)
+  if (options.inheritStdio || ending.isStdoutKept === false)
     return { ok: true, id, data: undefined, exitCode, stderr };
   if (options.leavesOutputUnread) return { ok: true, id, data: `${stdout}`, exitCode, stderr };
   const warn = (message: string): void => options.onEvent?.({ type: 'warning', message });

@@ -15,6 +15,7 @@ export const POLICIES = [
   'require_sandbox',
 ] as const;
 
+export const OUTPUT_MODES = ['text', 'json', 'bytes', 'lines', 'jsonl'] as const;
 export const PLATFORMS = ['linux', 'macos', 'windows'] as const;
 
 export type Platform = (typeof PLATFORMS)[number];
@@ -181,7 +182,7 @@ export interface Capability {
   defaults: JsonObject;
   fixed: JsonObject;
   policies: Policy[];
-  outputModes: ('text' | 'json' | 'bytes')[];
+  outputModes: (typeof OUTPUT_MODES)[number][];
   outputSchema?: JsonObject;
   successExitCodes: number[];
   timeoutMs?: number;

@@ -1,15 +1,15 @@
 // Who keeps a service running, and who fails when it dies.
 import type { Failure } from '../base/api';
 import type { Scope } from './scope';
-import type { Listener, Service } from './service';
+import type { Audience, Service } from './service';
 
 /** Keeps services running: for a top-level call, or for a service that needs them. */
 export class Lease {
   readonly #services = new Set<Service>();
 
-  take(service: Service, listener?: Listener): void {
+  take(service: Service, audience?: Audience): void {
     this.#services.add(service);
-    service.join(this, listener);
+    service.join(this, audience);
   }
 
   /** Lets go of the latest first. Resolves to the first failure of their `finally` steps. */

@@ -14,12 +14,11 @@ export function invoke(
   options: InvokeOptions,
 ): Promise<Outcome> {
   const { flow, service } = entry.capability;
-  return (flow || (service && options.awaitsReady) ? flows().invokeFlow : invokeCommand)(
-    entry,
-    given,
-    context,
-    options,
-  );
+  return (
+    flow || (service && options.awaitsReady) || options.intercept
+      ? flows().invokeFlow
+      : invokeCommand
+  )(entry, given, context, options);
 }
 
 /** Checks a call as `invoke` would, and starts nothing. */

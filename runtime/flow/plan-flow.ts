@@ -47,7 +47,7 @@ export function planFlow(
   const { host } = context;
   const named = new Set<string>();
   const opened = new Map<string, Entry>();
-  const stepOptions = { ...options, timeoutMs: undefined, isStep: true };
+  const stepOptions = { ...options, timeoutMs: undefined, streams: undefined, isStep: true };
   const folderOf = ({ capability }: Entry): string =>
     workingFolder(targetOf(withHostVars(capability, host)), host);
   let count = 0;

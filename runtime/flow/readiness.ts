@@ -10,6 +10,8 @@ import { type CallHandle, start } from '../call/start';
 import { READY_TIMEOUT_MS, type ServiceSettings } from '../catalog/capability';
 import type { Ending, Running } from '../process/running';
 
+export const KEEP_RUNNING = 'a service has to run in the foreground until it is stopped';
+
 const POLL_MS = 30;
 const CONNECT_LIMIT_MS = 1000;
 /** Room for the colour codes inside a phrase that spans two reads. */
@@ -23,9 +25,9 @@ export async function startService(call: AuthorisedCall): Promise<CallHandle> {
   // Otherwise whatever holds it would pass for this service.
   if (port !== undefined && (await isListening(port)))
     throw new CapabilityError(
-      'launch_failed',
+      'port_in_use',
       `\`${id}\` did not start, since port ${port} is already in use`,
-      'stop the program that listens on it',
+      'it may be this service with other arguments, which has to be stopped first',
     );
   if (call.context.signals.some((signal) => signal.aborted)) throw aborted();
 
@@ -57,7 +59,7 @@ export async function startService(call: AuthorisedCall): Promise<CallHandle> {
         : `exited with code ${ending.exitCode}`;
       const message = `\`${id}\` ${how} before it was ready`;
       return isEarly
-        ? { ...ending, failure: new CapabilityError('command_failed', message) }
+        ? { ...ending, failure: new CapabilityError('command_failed', message, KEEP_RUNNING) }
         : ending;
     });
     return { ...running, ended };

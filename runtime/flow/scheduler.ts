@@ -8,6 +8,7 @@ import { failureOf } from '../call/settle';
 import { sideEffectsAbove } from '../catalog/capability';
 import { hostVars } from '../plan/host-vars';
 import { Dependant, Lease } from './dependant';
+import { intercepted } from './intercept';
 import type { PlannedCall, PlannedStep } from './plan-flow';
 import { Scope } from './scope';
 import { Service, serviceKey } from './service';
@@ -23,6 +24,8 @@ interface Place {
   isNeed: boolean;
   /** It is in `finally`, or below a step that is. */
   isLast: boolean;
+  /** It is a need, or below one. */
+  isAside: boolean;
   /** The count of writes when the last one before it ended. A run that began earlier is stale for it. */
   writesSeen: number;
   /** Relies on any service that starts here. */
@@ -55,7 +58,15 @@ export class Scheduler {
 
   async runTop(call: PlannedCall, given: unknown, scope: Scope): Promise<Result> {
     const dependant = new Dependant(scope, new Lease());
-    const place = { scope, isAlone: true, isNeed: false, isLast: false, writesSeen: 0, dependant };
+    const place = {
+      scope,
+      isAlone: true,
+      isNeed: false,
+      isLast: false,
+      isAside: false,
+      writesSeen: 0,
+      dependant,
+    };
     const outcome = await this.#runCall(call, given, place);
     dependant.done();
     const failure = await dependant.lease.end();
@@ -65,6 +76,39 @@ export class Scheduler {
   }
 
   #runCall(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
+    const { capability } = call.entry;
+    const hasWrapper = !capability.private && !call.key.includes('#');
+    return call.rehearsal.options.intercept && hasWrapper
+      ? this.#intercept(call, given, place)
+      : this.#runForReal(call, given, place);
+  }
+
+  async #intercept(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
+    const { scope, dependant } = place;
+    if (this.runner.isHalted(place)) return undefined;
+    const began = performance.now();
+    let prepared: PreparedCall;
+    try {
+      prepared = this.#prepare(call, given);
+    } catch (error) {
+      return this.#refuse(call, error, scope);
+    }
+    // Each try fails apart, since the interceptor may try again or make good the failure.
+    const run = async (): Promise<Result> => {
+      const inner = placeIn(new Scope(this.keepsGoing, true).inside(scope), place);
+      if (scope.signal.aborted) return undefined;
+      const outcome = await this.#runForReal(call, given, inner);
+      inner.dependant.done();
+      if (outcome?.ok) dependant.relyOn(inner.dependant.services);
+      return inner.scope.failure ?? outcome;
+    };
+    const outcome = await intercepted(prepared, run, scope.stopped());
+    const wasStopped = !outcome.ok && scope.signal.aborted;
+    if (!outcome.ok && !wasStopped) scope.fail(outcome);
+    return this.runner.record(call, outcome, began, wasStopped);
+  }
+
+  #runForReal(call: PlannedCall, given: unknown, place: Place): Promise<Result> {
     return this.runner.awaitsReady(call)
       ? this.#joinService(call, given, place)
       : this.#runParts(call, given, place);
@@ -82,10 +126,8 @@ export class Scheduler {
     }
     while (Service.find(key)?.isEnding) await Service.find(key)?.ended;
     if (this.runner.isHalted(place)) return undefined;
-    const found = Service.find(key);
-    if (found) this.runner.markShared(call, { exceptItself: true });
     const service =
-      found ??
+      Service.find(key) ??
       new Service(key, call.entry.capability.id, this.keepsGoing, async (own) => {
         const inner = {
           ...place,
@@ -96,9 +138,13 @@ export class Scheduler {
         await inner.dependant.lease.end();
         return outcome;
       });
-    dependant.lease.take(service, this.runner.listenerFor(call, place, service));
+    dependant.lease.take(service, {
+      onEvent: this.runner.listenerFor(call, place, service),
+      streams: this.runner.streamsFor(call, place),
+      catchesUp: this.runner.isTop(call),
+    });
 
-    if (await Promise.race([service.ready, scope.stopped()])) {
+    if (await this.runner.interruptibly(scope, Promise.race([service.ready, scope.stopped()]))) {
       const ready = this.runner.recordReady(call, began);
       if (!this.runner.isTop(call)) {
         dependant.relyOn([service]);
@@ -152,6 +198,7 @@ export class Scheduler {
     let isOk = await this.#runInOrder(call.needs, known, {
       ...place,
       isNeed: true,
+      isAside: true,
       dependant: needing,
     });
     if (isOk && call.steps)

@@ -1,22 +1,37 @@
 // The services that run in this process. Calls with the same arguments share one, across flows too,
 // so a check can need the dev server that an agent or a script has already started.
+import { Writable } from 'node:stream';
 import type { Failure, Outcome } from '../base/api';
 import { CapabilityError, toFailure } from '../base/errors';
 import { compareText } from '../base/text';
 import type { CallEvent } from '../call/options';
 import type { PreparedCall } from '../call/prepare';
+import type { Outlet, StreamName, Streams } from '../process/running';
+import { KEEP_RUNNING } from './readiness';
 import { Scope } from './scope';
 
+/** What one caller wants of a service's command. */
+export interface Audience {
+  onEvent?: Listener;
+  streams?: Streams;
+  /** It wants the latest of what was printed before it came, such as the address of a server. */
+  catchesUp?: boolean;
+}
+
 export type Listener = (event: CallEvent) => void;
+
+const RECENT_CHARACTERS = 64 * 1024;
 
 const running = new Map<string, Service>();
 
 /** Equal for two calls that would start the same thing. */
-export function serviceKey(id: string, { args, context, options }: PreparedCall): string {
+export function serviceKey(id: string, { entry, args, context, options }: PreparedCall): string {
   const sorted = (object: object = {}): unknown =>
     Object.entries(object).sort(([a], [b]) => compareText(a, b));
   const { projectRoot, executionRoot } = context.host;
-  return JSON.stringify([projectRoot, executionRoot, id, sorted(args), sorted(options.env)]);
+  // A mount and its source start the same thing.
+  const source = entry.capability.origin.source ?? id;
+  return JSON.stringify([projectRoot, executionRoot, source, sorted(args), sorted(options.env)]);
 }
 
 /** One run of a service: its needs, its command and its `finally`. It belongs to no one caller. */
@@ -31,7 +46,8 @@ export class Service {
   #isReady = false;
   #setReady: (isReady: boolean) => void = () => {};
   #loss: Failure | undefined;
-  readonly #users = new Map<object, Listener>();
+  readonly #recent = { stdout: '', stderr: '' };
+  readonly #users = new Map<object, Audience>();
   readonly #dependants = new Set<(loss: Failure) => void>();
 
   /** The service under `key`. One that is ending has to end before it can start again. */
@@ -70,16 +86,41 @@ export class Service {
       this.#setReady(true);
       return;
     }
-    for (const listener of this.#users.values()) listener(event);
+    if (event.type === 'output') {
+      const text = this.#recent[event.stream] + event.text;
+      this.#recent[event.stream] =
+        text.length > 2 * RECENT_CHARACTERS ? text.slice(-RECENT_CHARACTERS) : text;
+    }
+    for (const user of this.#users.values()) user.onEvent?.(event);
     if (event.type !== 'finished') return;
     const loss = this.#lossOf(event.outcome);
     this.#loss = loss;
     for (const tell of this.#dependants) tell(loss);
   };
 
+  /** Passes one stream of its command to each user who wants that, at the pace of the slowest. */
+  outlet(name: StreamName): Outlet {
+    const write = (bytes: Buffer, _: string, done: () => void): void => {
+      const sinks = [...this.#users.values()].flatMap(
+        ({ streams }) => streams?.[name]?.stream ?? [],
+      );
+      Promise.all(sinks.map((sink) => new Promise((written) => sink.write(bytes, written)))).then(
+        () => done(),
+      );
+    };
+    return { stream: new Writable({ write }), keeps: () => true };
+  }
+
   /** Keeps it running for `user`, until `leave`. */
-  join(user: object, listener: Listener = () => {}): void {
-    if (!this.#users.has(user)) this.#users.set(user, listener);
+  join(user: object, audience: Audience = {}): void {
+    if (this.#users.has(user)) return;
+    this.#users.set(user, audience);
+    for (const stream of audience.catchesUp ? (['stdout', 'stderr'] as const) : []) {
+      const text = this.#recent[stream];
+      if (text === '') continue;
+      audience.onEvent?.({ type: 'output', stream, text });
+      audience.streams?.[stream]?.stream.write(text);
+    }
   }
 
   /** The last to leave stops it, and learns of any failure of its `finally`. */
@@ -107,7 +148,10 @@ export class Service {
       failed?.error.message ?? `\`${this.id}\` ${outcome.ok ? 'exited' : 'was stopped'}`;
     const message = `${cause} while it was still needed`;
     return failed
-      ? { ...failed, error: { ...failed.error, message } }
-      : toFailure(new CapabilityError('command_failed', message), this.id);
+      ? { ...failed, error: { hint: KEEP_RUNNING, ...failed.error, message } }
+      : toFailure(
+          new CapabilityError('command_failed', message, outcome.ok ? KEEP_RUNNING : undefined),
+          this.id,
+        );
   }
 }

@@ -3,6 +3,7 @@ import type { Outcome, StepResult } from '../base/api';
 import { invokeCommand } from '../call/invoke';
 import type { InvokeOptions } from '../call/options';
 import { commandPath } from '../catalog/capability';
+import type { Streams } from '../process/running';
 import { callsIn, type PlannedCall, type PlannedFlow } from './plan-flow';
 import { startService } from './readiness';
 import type { Scope } from './scope';
@@ -13,6 +14,7 @@ interface Standing {
   scope: Scope;
   isAlone: boolean;
   isLast: boolean;
+  isAside: boolean;
 }
 
 /** Enough to show why a service has died. */
@@ -43,6 +45,12 @@ export class StepRunner {
     return scope.signal.aborted || this.interrupts > (isLast ? 1 : 0);
   }
 
+  /** Lets Ctrl-C end a wait that no process would end. */
+  async interruptibly<Value>(scope: Scope, wait: Promise<Value>): Promise<Value> {
+    this.#handlers.add(scope);
+    return wait.finally(() => this.#handlers.delete(scope));
+  }
+
   /** Ctrl-C reaches a process by itself. A handler has to be told. */
   stopHandlers(): void {
     for (const scope of this.#handlers) scope.stop();
@@ -71,17 +79,16 @@ export class StepRunner {
       const { context, work, confinement } = call.rehearsal;
       const began = performance.now();
       const interruptsBefore = this.interrupts;
-      if (work.kind === 'module') this.#handlers.add(scope);
       if (work.kind !== 'built-in')
         this.wasConfined = this.wasConfined !== false && confinement !== undefined;
-      const outcome = await invokeCommand(
+      const running = invokeCommand(
         call.entry,
         given,
         { ...context, signals: [scope.signal] },
         this.#optionsFor(call, standing, service),
         service && startService,
       );
-      this.#handlers.delete(scope);
+      const outcome = await (work.kind === 'module' ? this.interruptibly(scope, running) : running);
       if (service?.isSpent) return served(call);
       const wasStopped = !outcome.ok && outcome.error.code === 'aborted';
       if (outcome.ok) this.stderr += outcome.stderr;
@@ -95,6 +102,8 @@ export class StepRunner {
   /** A service's part in a flow is done once it is ready. */
   recordReady(call: PlannedCall, began: number): Outcome {
     if (this.isTop(call)) this.options.onEvent?.({ type: 'ready' });
+    // Its `finally` may come only after this flow, and its needs may have been another's.
+    this.markShared(call);
     return this.record(call, served(call), began);
   }
 
@@ -116,14 +125,15 @@ export class StepRunner {
   }
 
   /** Another step's run serves for this call, so the record has it once. */
-  markShared(call: PlannedCall, { exceptItself = false } = {}): void {
-    for (const one of callsIn(call)) if (one !== call || !exceptItself) this.#shared.add(one);
+  markShared(call: PlannedCall): void {
+    for (const one of callsIn(call)) this.#shared.add(one);
   }
 
   results(): StepResult[] {
     const { top } = this.flow;
     const calls = callsIn(top).filter(
-      (call) => !this.#shared.has(call) && !(call === top && top.steps),
+      (call) =>
+        (this.#results.has(call) || !this.#shared.has(call)) && !(call === top && top.steps),
     );
     const keyOf = ({ key, rehearsal }: PlannedCall): string =>
       JSON.stringify([key, rehearsal.args]);
@@ -149,7 +159,11 @@ export class StepRunner {
       isOwn: this.isTop(call),
       isProcess: call.rehearsal.work.kind === 'process',
     };
+    const began = performance.now();
     return (event) => {
+      // Another call may have started it, and then only this flow's record lacks its death.
+      if (service && !service.isSpent && event.type === 'finished')
+        this.record(call, event.outcome, began);
       if (event.type === 'started') onEvent?.({ type: 'step-started', step });
       else if (event.type !== 'finished')
         onEvent?.(event.type === 'output' ? { ...event, step } : event);
@@ -162,16 +176,34 @@ export class StepRunner {
     };
   }
 
+  /** A caller's stdout is for the call's own output, which that of its needs and `finally` would spoil. */
+  streamsFor(call: PlannedCall, { isAside, isLast }: Standing): Streams {
+    const { stdin, stdout, stderr } = this.options.streams ?? {};
+    const isOwn = this.isTop(call) || !(isAside || isLast || call.entry.capability.service);
+    const isWanted = !this.flow.named.has(call.key) && (isOwn || stdout?.showsAll);
+    return {
+      stdin: this.isTop(call) ? stdin : undefined,
+      stdout: isWanted ? stdout : undefined,
+      stderr,
+    };
+  }
+
   #optionsFor(call: PlannedCall, standing: Standing, service: Service | undefined): InvokeOptions {
     const { options } = this;
     const isTop = this.isTop(call);
     const isNamed = this.flow.named.has(call.key);
     const atTerminal = options.inheritStdio === true;
+    const streams = this.streamsFor(call, standing);
     return {
       ...options,
       guardPath: call.rehearsal.options.guardPath,
       fromEnvironment: call.rehearsal.fromEnvironment,
       isStep: true,
+      intercept: undefined,
+      isService: service !== undefined,
+      streams: service
+        ? { ...streams, stdout: service.outlet('stdout'), stderr: service.outlet('stderr') }
+        : streams,
       // The flow has every policy of its steps, and has been approved.
       confirm: true,
       timeoutMs: isTop ? options.timeoutMs : undefined,

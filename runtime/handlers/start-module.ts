@@ -49,6 +49,7 @@ export function startModule(
   if (confinement || isolatesHandlers)
     return startInProcess(call, host, {
       ...settings,
+      streams: undefined,
       // It prints where it would have in this thread.
       inheritStdio: !isolatesHandlers,
       keepsStdoutClear: Boolean(keepsStdoutClear || isolatesHandlers),

@@ -1,7 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { asCapabilityError, type CapabilityError, refusal } from '../base/errors';
+import { Forwarder } from './forward';
 import { KeptBytes } from './kept-bytes';
-import type { Ending, StreamName } from './running';
+import type { Ending, StreamName, Streams } from './running';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** How long the pipes may stay open after the child has exited: a daemon may hold them for ever. */
@@ -16,13 +17,18 @@ export interface CaptureOptions {
   keepsTail?: number;
   /** With `keepsTail`: a part of stdout is of no use, so past the limit the call fails at its end. */
   needsWholeStdout?: boolean;
+  streams?: Streams | undefined;
   /** Gets the bytes as they come. The child is stopped if this throws. */
   onOutput?(stream: StreamName, bytes: Buffer): void;
 }
 
 export interface Capture {
+  /** Stops waiting for a slow reader. If that leaves output unwritten, `reason` is the failure. */
+  abandon(reason: CapabilityError): void;
   /** After the child has exited: reads on until the pipes close, since its own children may still write. */
-  finish(): Promise<Pick<Ending, 'stdout' | 'stderr' | 'isCutOff' | 'tails' | 'failure'>>;
+  finish(): Promise<
+    Pick<Ending, 'stdout' | 'stderr' | 'isCutOff' | 'tails' | 'isStdoutKept' | 'failure'>
+  >;
 }
 
 export function outputTooLarge(limit: number): CapabilityError {
@@ -39,23 +45,30 @@ export function captureOutput(
   notice?: string,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
-  const { discardsOutput, keepsTail, needsWholeStdout } = options;
+  const { discardsOutput, keepsTail, needsWholeStdout, streams } = options;
   const kept = {
     stdout: new KeptBytes(keepsTail && needsWholeStdout ? limit + 1 : keepsTail),
     stderr: new KeptBytes(keepsTail),
   };
+  const keeps = (name: StreamName): boolean =>
+    !discardsOutput && (!streams?.[name] || streams[name].keeps?.() === true);
+  const forwarders: Forwarder[] = [];
   let size = 0;
   for (const name of STREAMS) {
+    const source = child[name];
+    const forwarder = source && streams?.[name] && new Forwarder(source, streams[name].stream);
+    if (forwarder) forwarders.push(forwarder);
     let unwanted = name === 'stderr' ? notice : undefined;
-    child[name]?.on('data', (read: Buffer) => {
+    source?.on('data', (read: Buffer) => {
       // It is written at once, so it never spans two reads.
       const bytes =
         unwanted && read.indexOf(unwanted) === 0 ? read.subarray(unwanted.length) : read;
       unwanted = undefined;
       if (size > limit) return;
-      if (!discardsOutput && !keepsTail) size += bytes.length;
+      if (keeps(name) && !keepsTail) size += bytes.length;
       if (size > limit) return stop(outputTooLarge(limit));
-      if (!discardsOutput) kept[name].push(bytes);
+      if (keeps(name)) kept[name].push(bytes);
+      forwarder?.write(bytes);
       try {
         options.onOutput?.(name, bytes);
       } catch (error) {
@@ -65,8 +78,20 @@ export function captureOutput(
   }
   const closed = new Promise((resolve) => child.once('close', resolve));
   const isOpen = (): boolean => STREAMS.some((name) => child[name]?.readableEnded === false);
+  let abandon: Capture['abandon'] = () => {};
+  const abandoned = new Promise<CapabilityError>((resolve) => {
+    abandon = resolve;
+  });
+  const readToEnd = (): void => {
+    for (const forwarder of forwarders) forwarder.readToEnd();
+  };
   return {
+    abandon(reason) {
+      readToEnd();
+      abandon(reason);
+    },
     async finish() {
+      readToEnd();
       let isCutOff = false;
       const cutOff = (): void => {
         isCutOff = isOpen();
@@ -76,13 +101,21 @@ export function captureOutput(
       const timer = isOpen() ? setTimeout(() => setImmediate(cutOff), DRAIN_LIMIT_MS) : undefined;
       await closed;
       if (timer) clearTimeout(timer);
-      const stdout = kept.stdout.bytes();
+      let failure: CapabilityError | undefined;
+      for (const forwarder of forwarders)
+        failure ??= (await Promise.race([forwarder.flushed(), abandoned])) ?? undefined;
+      const [stdout, stderr] = STREAMS.map((name) =>
+        keeps(name) ? kept[name].bytes() : Buffer.alloc(0),
+      ) as [Buffer, Buffer];
       return {
         stdout,
-        stderr: kept.stderr.bytes().toString(),
+        stderr: stderr.toString(),
         isCutOff,
         tails: STREAMS.filter((name) => kept[name].isTail),
-        failure: needsWholeStdout && stdout.length > limit ? outputTooLarge(limit) : undefined,
+        isStdoutKept: keeps('stdout'),
+        failure:
+          failure ??
+          (needsWholeStdout && stdout.length > limit ? outputTooLarge(limit) : undefined),
       };
     },
   };

@@ -1,8 +1,23 @@
 // What starting a target gives, whatever its kind.
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import type { CapabilityError } from '../base/errors';
 
 export type StreamName = 'stdout' | 'stderr';
+
+/** Where one stream of a child goes. */
+export interface Outlet {
+  stream: Writable;
+  /** A child may write to this by itself, when axf has no need to see its bytes. */
+  descriptor?: number;
+  /** Whether the stream is still to be captured as well. */
+  keeps?(): boolean;
+  /** It is for a person to watch, so it gets the output of a flow's needs too. */
+  showsAll?: boolean;
+}
+
+export interface Streams extends Partial<Record<StreamName, Outlet | undefined>> {
+  stdin?: string | Uint8Array | Readable | undefined;
+}
 
 export interface Running {
   /** Absent for a handler, and for a process that was given this one's streams. */
@@ -30,6 +45,8 @@ export interface Ending {
   isCutOff?: boolean;
   /** The streams of which only the end was kept. */
   tails?: StreamName[];
+  /** False when it was only passed on. */
+  isStdoutKept?: boolean;
 }
 
 /** The ending of work that has no exit code and no streams, with the given details. */

@@ -6,6 +6,7 @@ import { shebangProblem, spawnProblem } from '../plan/launch-problems';
 import type { Confinement } from '../plan/sandbox/machine';
 import { type Capture, type CaptureOptions, captureOutput } from './capture';
 import { ChildTree } from './child-tree';
+import type { StreamName } from './running';
 import { alreadyEnded, type Ending, endingOf, type Running } from './running';
 import { isDying, never, pendingSignalsDelivered } from './signals';
 import { spawnBatch } from './windows';
@@ -18,6 +19,8 @@ export interface ProcessOptions {
   reportsSignals?: boolean;
   /** Keeps the child away from the terminal even when there is one. */
   withoutTerminal?: boolean;
+  /** It is a service: only its caller stops it, whatever signal comes, and no part of it outlives its first process. */
+  isService?: boolean;
 }
 
 export interface StartOptions extends ProcessOptions, CaptureOptions {
@@ -43,13 +46,16 @@ export function startProcess(launch: Launch, host: Host, options: StartOptions):
     failure: error instanceof CapabilityError ? error : errorFrom(spawnProblem(error, file, host)),
   });
   // A detached child would lose /dev/tty, which sudo and ssh prompt on.
-  const detached = (options.withoutTerminal || !hasTerminal()) && process.platform !== 'win32';
+  const detached =
+    (options.withoutTerminal || options.isService || !hasTerminal()) &&
+    process.platform !== 'win32';
   let tree: ChildTree;
   try {
     tree = new ChildTree(
       () => spawnChild(launch, host, options, detached),
       detached,
       options.reportsSignals === true,
+      options.isService,
     );
   } catch (error) {
     return alreadyEnded(notStarted(error));
@@ -68,6 +74,7 @@ export function startProcess(launch: Launch, host: Host, options: StartOptions):
     send: (message) => child.send?.(message, () => {}),
     stop(reason) {
       if (child.exitCode === null && child.signalCode === null) tree.stop(reason);
+      capture?.abandon(reason);
     },
     ended: awaitEnd(tree, capture).then(
       (ending) => withLaunchFailure(ending, file, host, confinement !== undefined),
@@ -82,6 +89,7 @@ async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<
     await new Promise((resolve, reject) => child.once('exit', resolve).on('error', reject));
     await tree.stopped();
     child.stdin?.destroy();
+    if (tree.stopReason) capture?.abandon(tree.stopReason);
     const output = await capture?.finish();
     // Its last messages may still be on their way.
     if (child.connected) await new Promise((resolve) => child.once('disconnect', resolve));
@@ -116,32 +124,50 @@ function sandbox(): typeof import('./sandbox/enter') {
 }
 
 function spawnChild(
-  { plan, argv, env, stdin }: Launch,
+  { plan, argv, env, stdin: fromArgument }: Launch,
   host: Host,
   options: StartOptions,
   detached: boolean,
 ): ChildProcess {
-  const output = options.inheritStdio ? 'inherit' : 'pipe';
+  const stdin = options.streams?.stdin ?? fromArgument;
+  const outputs = [outputOf('stdout', options), outputOf('stderr', options)];
   const noInput = options.inheritStdio ? 'inherit' : 'ignore';
   const channel = options.onMessage ? ['ipc' as const] : [];
   const spawnOptions: SpawnOptions = {
     cwd: plan.cwd,
     env,
     detached,
-    stdio: [stdin === undefined ? noInput : 'pipe', output, output, ...channel],
+    stdio: [stdin === undefined ? noInput : 'pipe', ...outputs, ...channel],
     windowsHide: options.withoutTerminal,
   };
   // Loaded here, since it takes a tenth of Node's start-up and most commands start nothing.
   const { spawn } = process.getBuiltinModule('node:child_process');
   const command = [plan.resolvedCommand as string, ...argv];
   const [file, ...words] = options.confinement
-    ? sandbox().enter(options.confinement, command, options.inheritStdio ? [1, 2] : [], host)
+    ? sandbox().enter(
+        options.confinement,
+        command,
+        outputs.filter((one) => one !== 'pipe'),
+        host,
+      )
     : command;
   const child =
     plan.launchStrategy === 'cmd-shim'
       ? spawnBatch(plan.command, argv, spawnOptions)
       : spawn(file as string, words, spawnOptions);
   // A child is free to exit without reading its input.
-  child.stdin?.on('error', () => {}).end(stdin);
+  const input = child.stdin?.on('error', () => {});
+  if (typeof stdin !== 'object' || stdin instanceof Uint8Array) input?.end(stdin);
+  else if (input) stdin.pipe(input);
   return child;
+}
+
+/** The descriptor of this process that the child writes to by itself, unless axf has to see the bytes. */
+function outputOf(
+  name: StreamName,
+  { inheritStdio, streams, onOutput, confinement }: StartOptions,
+): number | 'pipe' {
+  if (inheritStdio) return name === 'stdout' ? 1 : 2;
+  const mustSee = onOutput !== undefined || (name === 'stderr' && confinement?.machine.isPartial);
+  return (mustSee ? undefined : streams?.[name]?.descriptor) ?? 'pipe';
 }

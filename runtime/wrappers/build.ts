@@ -1,6 +1,7 @@
 // What a generated index.mjs hands to the runtime. Users' type checkers read this file, so it needs
 // no @types/node.
-import type { CallPlan, Wrapper } from '../base/api';
+import type { CallPlan } from '../base/api';
+import type { Wrapper } from '../base/wrapper-types';
 
 /** A leaf is the ID that has the path, or the IDs that contend for it. */
 export interface PathTree {

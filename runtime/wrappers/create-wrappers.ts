@@ -1,13 +1,13 @@
-import type { CapabilitiesOptions } from '../base/api';
 import { ambiguousPath } from '../base/errors';
+import type { CapabilitiesOptions } from '../base/wrapper-types';
 import { createContext } from '../call/context';
 import { DEMANDED } from '../catalog/sandbox-demand';
+import type { Setting } from './attempt';
 import type { AnyWrapper, Build, PathTree } from './build';
 import { checkCallOptions, checkCapabilitiesOptions } from './check-options';
 import { entryReader } from './entries';
 import { lazyObject } from './lazy-object';
 import { wrapperHost } from './placement';
-import type { ContextFor } from './wrap';
 import { wrap } from './wrap';
 
 export interface Wrappers {
@@ -19,9 +19,9 @@ export interface Wrappers {
 export function createWrappers(build: Build, options: CapabilitiesOptions = {}): Wrappers {
   checkCapabilitiesOptions(options);
   const host = wrapperHost(build, options);
-  const contextFor: ContextFor = (call) => {
+  const contextFor: Setting['contextFor'] = (call) => {
     checkCallOptions(call);
-    return createContext(host(), {
+    return createContext(host(call?.executionRoot), {
       ceilings: [options.maxSideEffects, call?.maxSideEffects],
       sandbox: options.sandbox || call?.sandbox ? DEMANDED : undefined,
       signal: call?.signal,
@@ -29,6 +29,7 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
   };
 
   const readEntry = entryReader(build, options.trustBuild === true);
+  const setting: Setting = { readEntry, contextFor, intercept: options.intercept };
   const contested = (path: string, ids: string[]): AnyWrapper =>
     wrap(
       null,
@@ -37,15 +38,14 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
         for (const id of ids) readEntry(id, projectRoot);
         throw ambiguousPath(path, ids);
       },
-      readEntry,
-      contextFor,
+      setting,
     );
   const wrappers = new Map<string, AnyWrapper>();
   const wrapId = (id: string): AnyWrapper => {
     if (!wrappers.has(id))
       wrappers.set(
         id,
-        wrap(id, (projectRoot) => readEntry(id, projectRoot), readEntry, contextFor),
+        wrap(id, (projectRoot) => readEntry(id, projectRoot), setting),
       );
     return wrappers.get(id) as AnyWrapper;
   };

@@ -1,27 +1,31 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { CapabilitiesOptions } from '../base/api';
 import { currentHost, probe } from '../base/disk';
 import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
 import { callsInProject, inheritedVariable, outerCalls } from '../base/outer-calls';
+import type { CapabilitiesOptions } from '../base/wrapper-types';
 import { LOADER_FILE, WORKSPACE_FILE } from '../catalog/layout';
 import type { Placement } from './build';
 
 /** Returns the host of each call. A wrong root fails the call, never the import. */
-export function wrapperHost(placement: Placement, options: CapabilitiesOptions): () => Host {
+export function wrapperHost(
+  placement: Placement,
+  options: CapabilitiesOptions,
+): (executionRoot?: string) => Host {
   const given = options.projectRoot === undefined ? undefined : resolve(options.projectRoot);
   const givenExecutionRoot =
     options.executionRoot === undefined ? undefined : resolve(options.executionRoot);
   let projectRoot: string | undefined;
-  return () => {
+  return (executionRoot) => {
     projectRoot ??=
       given === undefined
         ? ownProjectRoot(placement, options.trustBuild === true)
         : existingRoot(given);
     const root = projectRoot;
     const chosen =
+      executionRoot ??
       givenExecutionRoot ??
       inheritedVariable('AXF_EXECUTION_ROOT') ??
       callsInProject(outerCalls(), root)[0]?.executionRoot;

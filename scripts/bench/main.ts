@@ -7,6 +7,7 @@ import { benchListing, benchPassThrough, benchPeers, benchRun, benchSandbox } fr
 import { benchFlows } from './flows';
 import { benchMcp } from './mcp';
 import { ENVIRONMENT } from './measure';
+import { benchPipes } from './pipes';
 import { useRealSchemas } from './projects';
 import { benchTypeCheck, benchWrappers } from './wrappers';
 
@@ -20,6 +21,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   list: benchListing,
   types: benchTypeCheck,
   stream: benchPassThrough,
+  pipes: benchPipes,
   build: benchBuild,
   against: benchComparison,
   watch: benchWatch,

@@ -41,7 +41,7 @@ const FOLDERS: [chunk: string, files: RegExp][] = [
   ['prompts.js', /cli\/prompts\//],
   [
     'inspect.js',
-    /^runtime\/|cli\/(run|complete|commands\/(inspect|completions))|describe\/|json-schema\/(walk|secret-paths)|parameter-names|read-catalog|catalog-file|short-paths|unknown-path|run-line-errors|shell-line/,
+    /^runtime\/|cli\/(run|complete|commands\/(inspect|completions))|describe\/|json-schema\/(walk|secret-paths)|parameter-names|read-catalog|catalog-file|short-paths|unknown-path|run-line-errors/,
   ],
   ['emit.js', /^compiler\/build\/emit\//],
   ['core.js', /^compiler\/(build|json-schema|schemas|gate|build-project)/],

@@ -9,11 +9,11 @@ import { findByPath } from '../../compiler/catalog/call-syntax/find-by-path';
 import { readOptions } from '../../compiler/catalog/call-syntax/options';
 import { readArguments } from '../../compiler/catalog/call-syntax/read-arguments';
 import { RUN_OPTIONS } from '../../compiler/catalog/call-syntax/run-options';
-import { shellLine } from '../../compiler/catalog/call-syntax/shell-line';
 import { unknownCapability } from '../../compiler/catalog/call-syntax/unknown-path';
 import { Collector } from '../../compiler/diagnostics/collector';
 import { locator, type SourceFile } from '../../compiler/diagnostics/place';
 import { CapabilityError } from '../../runtime/base/errors';
+import { shellLine } from '../../runtime/base/shell-line';
 import { resolveArgs } from '../../runtime/call/args';
 import { mapArgs } from '../../runtime/plan/argv';
 

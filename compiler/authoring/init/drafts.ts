@@ -1,11 +1,11 @@
 // The files that `axf init` writes. Each builds as it is.
 
 import { usageError } from '../../../runtime/base/errors';
+import { shellLine } from '../../../runtime/base/shell-line';
 import { didYouMean } from '../../../runtime/base/suggest';
 import type { Capability } from '../../../runtime/catalog/capability';
 import { prefixesOf, SCOPES, shortPathOf } from '../../../runtime/catalog/capability';
 import { isValidId } from '../../build/resolve/ids';
-import { shellLine } from '../../catalog/call-syntax/shell-line';
 import type { SourceKind } from '../../schemas';
 import type { Manifest, MountFile } from '../../schemas/types';
 import { jsonFile } from '../edit/json-text';

@@ -19,7 +19,15 @@ const PREAMBLE: Structures[] = [
   {
     kind: StructureKind.ImportDeclaration,
     isTypeOnly: true,
-    namedImports: ['CapabilitiesOptions', 'HandlerContext', 'Wrapper'],
+    namedImports: [
+      'Accepting',
+      'CallArguments',
+      'CallOptions',
+      'CapabilitiesOptions',
+      'HandlerContext',
+      'NoArguments',
+      'WrapperMethods',
+    ],
     moduleSpecifier: RUNTIME_PACKAGE,
   },
   {
@@ -30,7 +38,7 @@ const PREAMBLE: Structures[] = [
   {
     kind: StructureKind.ExportDeclaration,
     isTypeOnly: true,
-    namedExports: ['CallOptions', 'CallPlan', 'Outcome'],
+    namedExports: ['CallOptions', 'CallPlan', 'Job', 'Outcome', 'Sink'],
     moduleSpecifier: RUNTIME_PACKAGE,
   },
   constant('capabilities', 'Capabilities'),
@@ -40,8 +48,8 @@ const PREAMBLE: Structures[] = [
     isExported: true,
     hasDeclareKeyword: true,
     name: 'createCapabilities',
-    docs: ['`capabilities`, with other roots or a ceiling on side effects.'],
-    parameters: [{ name: 'options', type: 'CapabilitiesOptions', hasQuestionToken: true }],
+    docs: ['`capabilities`, with other roots, a ceiling on side effects or an interceptor.'],
+    parameters: [{ name: 'options', type: 'CapabilitiesOptions<ById>', hasQuestionToken: true }],
     returnType: 'Capabilities',
   },
   {

@@ -1,11 +1,15 @@
-import { StructureKind } from 'ts-morph';
+import { type OptionalKind, type ParameterDeclarationStructure, StructureKind } from 'ts-morph';
 import type { JsonObject } from '../../../runtime/base/api';
 import { camelCase } from '../../../runtime/base/text';
 import { type Capability, isOffered } from '../../../runtime/catalog/capability';
 import type { Target } from '../../../runtime/catalog/target';
 import { targetOf } from '../../../runtime/catalog/target';
 import { BUILT_INS } from '../../../runtime/handlers/built-ins';
+import { commandText } from '../../catalog/describe/command-text';
 import { offeredSchema } from '../../catalog/describe/offered-schema';
+import { shorten } from '../../catalog/describe/shorten';
+import { markdownCode } from '../../catalog/docs/markdown';
+import { dataSchemaOf } from '../../json-schema/data-schema';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
 import type { Member } from '../resolve/mounts';
@@ -36,7 +40,7 @@ export async function declareCapability(
   member: Member,
   cache: CompileCache,
 ): Promise<Declared> {
-  const { id, outputSchema, origin } = capability;
+  const { id, origin } = capability;
   const target = targetOf(capability);
   const declared: Declared = { aliases: [] };
   const hasHandler = target.kind === 'module' && origin.source === undefined;
@@ -48,11 +52,28 @@ export async function declareCapability(
       declared.aliases.push(printOne({ kind: StructureKind.TypeAlias, ...type }));
     return name;
   };
-  const data = outputSchema ? await alias(outputSchema, 'Data') : plainDataType(target, capability);
+  const dataSchema = dataSchemaOf(capability);
+  const data = dataSchema ? await alias(dataSchema, 'Data') : plainDataType(target, capability);
   if (isOffered(capability)) {
-    const args = await alias(offeredSchema(capability), 'Args');
-    const type = `Wrapper<${args}, ${data}${capability.flow?.unlessExists === undefined ? '' : ' | null'}${target.kind === 'process' ? '' : ', null'}>`;
+    const schema = offeredSchema(capability);
+    const args = acceptedType(await alias(schema, 'Args'), schema);
+    const result = capability.flow?.unlessExists === undefined ? data : `${data} | null`;
     const docs = [hoverText(capability)];
+    // Editors take the help for a call from its signature, and that for a name from its property.
+    const call = printOne({
+      kind: StructureKind.CallSignature,
+      parameters: parametersOf(args, schema),
+      returnType: `Promise<${result}>`,
+      docs,
+    });
+    const type = `${typeName(id)}$Wrapper`;
+    declared.aliases.push(
+      printOne({
+        kind: StructureKind.TypeAlias,
+        name: type,
+        type: `WrapperMethods<${args}, ${result}${target.kind === 'process' ? '' : ', null'}> & {\n  ${call.replaceAll('\n', '\n  ')}\n}`,
+      }),
+    );
     declared.byId = property(id, type, docs);
     if (capability.path !== null)
       declared.byPath = property(camelCase(id.slice(id.lastIndexOf('.') + 1)), type, docs);
@@ -67,6 +88,33 @@ export async function declareCapability(
   return declared;
 }
 
+const COMBINATORS = ['$ref', 'allOf', 'anyOf', 'oneOf', 'const', 'enum'];
+
+function acceptedType(name: string, schema: JsonObject): string {
+  const isEmpty =
+    Object.keys(propertiesOf(schema)).length === 0 &&
+    schema.additionalProperties === false &&
+    !['patternProperties', ...COMBINATORS].some((keyword) => keyword in schema);
+  if (isEmpty) return 'NoArguments';
+  return /"(array|items|prefixItems)"|\[\[|"const":\[/.test(JSON.stringify(schema))
+    ? `Accepting<${name}>`
+    : name;
+}
+
+function parametersOf(
+  args: string,
+  schema: JsonObject,
+): OptionalKind<ParameterDeclarationStructure>[] {
+  const isRequired = requiredOf(schema).length > 0;
+  // Only the type checker can tell whether a branch needs an argument.
+  if (!isRequired && COMBINATORS.some((keyword) => keyword in schema))
+    return [{ name: 'call', isRestParameter: true, type: `CallArguments<${args}>` }];
+  return [
+    { name: 'args', hasQuestionToken: !isRequired, type: args },
+    { name: 'options', hasQuestionToken: true, type: 'CallOptions' },
+  ];
+}
+
 function property(name: string, type: string, docs: string[] = []): string {
   return printOne({
     kind: StructureKind.PropertySignature,
@@ -77,17 +125,22 @@ function property(name: string, type: string, docs: string[] = []): string {
   });
 }
 
-function hoverText({
-  summary,
-  sideEffects,
-  policies,
-  lifecycleState,
-  deprecation,
-}: Capability): string {
-  const confirmation = policies.includes('require_confirmation')
-    ? ' Needs `{ confirm: true }`.'
-    : '';
-  const lines = [commentText(summary), '', `Side effects: ${sideEffects}.${confirmation}`];
+function hoverText(capability: Capability): string {
+  const { summary, sideEffects, policies, lifecycleState, deprecation, origin, service } =
+    capability;
+  const notes = [
+    `Side effects: ${sideEffects}.`,
+    policies.includes('require_confirmation') && 'Needs `{ confirm: true }`.',
+    service && 'It runs until it is stopped: see `.start()`.',
+  ];
+  const code = (text: string): string => commentText(markdownCode(shorten(text, 200)));
+  const runs = capability.adapterType === 'flow' ? 'its steps' : code(commandText(capability));
+  const lines = [
+    commentText(summary),
+    '',
+    `Runs ${runs}, from ${code(origin.mount ?? origin.manifest)}.`,
+    notes.filter(Boolean).join(' '),
+  ];
   if (lifecycleState === 'deprecated') {
     const successor = deprecation?.replacedBy ? ` Use \`${deprecation.replacedBy}\`.` : '';
     lines.push(`@deprecated ${commentText(deprecation?.reason ?? '')}${successor}`.trimEnd());

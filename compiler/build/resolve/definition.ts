@@ -9,6 +9,7 @@ import type { Collector } from '../../diagnostics/collector';
 import { below, keyOf, type Locator } from '../../diagnostics/place';
 import { NO_ARGUMENTS, toArgsSchema } from '../../json-schema/args-schema';
 import { compileValidator, rulesOnly } from '../../json-schema/compile-validator';
+import { dataSchemaOf } from '../../json-schema/data-schema';
 import { normalizeSchema } from '../../json-schema/normalize';
 import { secretPaths } from '../../json-schema/secret-paths';
 import type { CompileCache } from '../cache';
@@ -69,7 +70,16 @@ export function define(
   const atOutput = below(at, 'outputSchema');
   const outputSchema =
     manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
-  const output = outputSchema && compiled(outputSchema, atOutput, cache, report);
+  // One validator checks all of `data`, so that one time limit holds for all its lines.
+  const ofData =
+    outputSchema &&
+    compiled(
+      dataSchemaOf({ outputModes: manifest.outputModes, outputSchema }) as JsonObject,
+      atOutput,
+      cache,
+      report,
+    );
+  const output = ofData && { ...ofData, schema: outputSchema };
   const variants = PLATFORMS.flatMap((platform): [Platform, Definition | null][] => {
     const changes = manifest.platforms?.[platform];
     if (!changes) return changes === null ? [[platform, null]] : [];
@@ -155,6 +165,7 @@ function checkOutputFields(
   report: Collector,
 ): void {
   const { outputModes = [], outputSchema } = manifest;
+  const alone = outputModes.find((mode) => mode !== 'text' && mode !== 'json');
   if (target.kind === 'flow' && (manifest.outputModes || outputSchema))
     report.add(
       'invalid-value',
@@ -165,16 +176,14 @@ function checkOutputFields(
       },
     );
   else if (
-    outputModes.includes('bytes') &&
-    (outputModes.length > 1 || outputSchema || target.kind !== 'process')
+    alone &&
+    (outputModes.length > 1 || (outputSchema && alone !== 'jsonl') || target.kind !== 'process')
   )
     report.add(
       'invalid-value',
       at('outputModes'),
-      '`bytes` goes with no other mode, no `outputSchema` and no handler',
-      {
-        help: 'write "outputModes": ["bytes"] on a command, or remove it',
-      },
+      `\`${alone}\` goes with no other mode${alone === 'jsonl' ? '' : ', no `outputSchema`'} and no handler`,
+      { help: `write "outputModes": ["${alone}"] on a command, or remove it` },
     );
 }
 

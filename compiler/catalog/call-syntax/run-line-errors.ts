@@ -1,6 +1,7 @@
 // The wording of mistakes on an `axf run` line.
 import type { JsonObject } from '../../../runtime/base/api';
 import { CapabilityError } from '../../../runtime/base/errors';
+import { shellLine } from '../../../runtime/base/shell-line';
 import { kebabCase, quoted } from '../../../runtime/base/text';
 import { secretsIn } from '../../../runtime/call/find-secrets';
 import { Mask } from '../../../runtime/call/mask';
@@ -8,7 +9,6 @@ import { unknownArgument } from '../../../runtime/call/refuse-args';
 import { type Capability, commandPath, restArgument } from '../../../runtime/catalog/capability';
 import { optionNamed, splitOption } from './options';
 import { RUN_OPTIONS } from './run-options';
-import { shellLine } from './shell-line';
 
 export function unknownFlag(capability: Capability, flag: string): CapabilityError {
   const open = capability.parameters.filter(({ access }) => access === 'caller');

@@ -1,8 +1,8 @@
+import { shellLine } from '../../../runtime/base/shell-line';
 import { printable } from '../../../runtime/base/text';
 import type { PreparedCall } from '../../../runtime/call/prepare';
 import { shownPlan } from '../../../runtime/call/show-plan';
 import { describeHandler } from '../../../runtime/catalog/target';
-import { shellLine } from '../call-syntax/shell-line';
 import { plannedTree } from './flow-tree';
 
 /** Shows a person all that they are asked to approve, without its secrets: one line, or a line for each step. */

@@ -1,5 +1,6 @@
 // A command as one `run` line, whichever form it was written in. Two that send the same words read the same.
 import { own } from '../../../runtime/base/json-value';
+import { shellLine } from '../../../runtime/base/shell-line';
 import {
   type Capability,
   isRequired,
@@ -8,7 +9,6 @@ import {
   type TargetWord,
 } from '../../../runtime/catalog/capability';
 import { positionals } from '../../../runtime/plan/argv';
-import { shellLine } from '../call-syntax/shell-line';
 
 type Command = Pick<Capability, 'executionTarget' | 'parameters'> &
   Partial<Pick<Capability, 'argsSchema' | 'defaults' | 'fixed'>>;

@@ -1,6 +1,7 @@
 import type { LaunchPlan } from '../../../runtime/base/api';
 import { CapabilityError, usageError } from '../../../runtime/base/errors';
 import type { Host } from '../../../runtime/base/host';
+import { shellLine } from '../../../runtime/base/shell-line';
 import { oneLine, printable } from '../../../runtime/base/text';
 import { confinementOf, sandbox } from '../../../runtime/call/confinement';
 import { createContext } from '../../../runtime/call/context';
@@ -13,7 +14,6 @@ import { withHostVars } from '../../../runtime/plan/host-vars';
 import { planLaunch } from '../../../runtime/plan/launch-plan';
 import type { Options } from '../../catalog/call-syntax/options';
 import { COMMON_OPTIONS, EXECUTION_ROOT_OPTION } from '../../catalog/call-syntax/options';
-import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { commandText } from '../../catalog/describe/command-text';
 import { declaredTree } from '../../catalog/describe/flow-tree';
 import { whenConfined } from '../../catalog/describe/sandbox';

@@ -1,5 +1,6 @@
 import { usageError } from '../../../runtime/base/errors';
 import { CEILING_VARIABLE } from '../../../runtime/base/own-variables';
+import { shellLine } from '../../../runtime/base/shell-line';
 import { didYouMean } from '../../../runtime/base/suggest';
 import { joinWords } from '../../../runtime/base/text';
 import { lowestCeiling } from '../../../runtime/call/permissions';
@@ -11,7 +12,6 @@ import {
   type OptionSpecs,
   type Options,
 } from '../../catalog/call-syntax/options';
-import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { CLIENTS } from '../../mcp/install/clients';
 import type { ServerSettings } from '../../mcp/server';
 import { type Command, projectOf, refuseOperands } from '../command';

@@ -1,4 +1,5 @@
 import type { CallPlan, JsonObject } from '../../../runtime/base/api';
+import { shellLine } from '../../../runtime/base/shell-line';
 import { printable } from '../../../runtime/base/text';
 import { sandbox } from '../../../runtime/call/confinement';
 import type { CallContext } from '../../../runtime/call/context';
@@ -10,7 +11,6 @@ import type { Entry } from '../../../runtime/catalog/capability';
 import { commandPath } from '../../../runtime/catalog/capability';
 import { describeHandler } from '../../../runtime/catalog/target';
 import { rehearse } from '../../../runtime/flow/invoke';
-import { shellLine } from '../../catalog/call-syntax/shell-line';
 import { describeCall } from '../../catalog/describe/call';
 import { print, printError, printFailure, printJson } from '../terminal';
 import { exitCodeOf } from './results';

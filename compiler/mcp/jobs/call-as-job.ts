@@ -48,10 +48,17 @@ async function run(call: AgentCall, job: Job, jobs: ToolContext['jobs']): Promis
   });
   job.catchUp();
   const { log } = job;
+  const inLog = jobs.wayTo(job);
   // An agent that has the job reads the output from its log. Any other gets an ordinary result.
-  const result = job.isAnnounced
-    ? call.present(outcome, '', { room: ROOM_FOR_RESULT, inLog: jobs.wayTo(job) })
-    : call.present(outcome, log.read(log.start, log.end).toString());
+  let result: CallToolResult;
+  if (job.isAnnounced) result = call.present(outcome, undefined, { room: ROOM_FOR_RESULT, inLog });
+  else if (log.start === 0) result = call.present(outcome, log.read(0, log.end).toString());
+  else {
+    // Only the job can say how much has been dropped.
+    job.isKept = true;
+    const text = `[… the ${log.start} oldest bytes were dropped …]\n${log.read(log.start, log.end)}`;
+    result = call.present(outcome, text, { inLog });
+  }
   job.finish(statusOf(outcome), result);
   jobs.retire(job);
 }

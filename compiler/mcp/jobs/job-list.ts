@@ -22,7 +22,7 @@ export class JobList {
   constructor(readonly toolNames: () => JobToolNames) {}
 
   all(): Job[] {
-    return [...this.#byName.values()].filter(({ isAnnounced }) => isAnnounced);
+    return [...this.#byName.values()].filter(({ isAnnounced, isKept }) => isAnnounced || isKept);
   }
 
   /** `serviceKey` lets a second call find it. */
@@ -58,7 +58,7 @@ export class JobList {
   retire(job: Job): void {
     for (const [key, one] of this.#services) if (one === job) this.#services.delete(key);
     this.#byName.delete(job.name);
-    if (job.isAnnounced) this.#byName.set(job.name, job);
+    if (job.isAnnounced || job.isKept) this.#byName.set(job.name, job);
     else job.log.remove();
     const ended = [...this.#byName.values()].filter(({ status }) => status !== 'running');
     for (const old of ended.slice(0, -MOST_ENDED)) {
@@ -72,7 +72,7 @@ export class JobList {
     const job = this.#newJob(id, new Mask());
     job.log.append(whole);
     const file = job.log.save();
-    job.isAnnounced = true;
+    job.isKept = true;
     job.finish(status);
     this.retire(job);
     if (file === null) return { job: undefined, file, note: 'the whole output could not be saved' };

@@ -23,7 +23,10 @@ export class Job {
   result: CallToolResult | undefined;
   /** How many requests wait for it to be ready or to end, while no agent has been told of it. */
   waiters = 0;
+  /** An agent has been given it in place of a result. */
   isAnnounced = false;
+  /** A result that was cut names it. */
+  isKept = false;
   readonly log = new JobLog();
   readonly #transcript: Transcript;
   readonly #controller = new AbortController();

@@ -58,7 +58,7 @@ export function logOutput(event: CallEvent, transcript: Transcript, mask: Mask):
     const { step, outcome } = event;
     // What a handler prints has come already, but not what it returns.
     const data = step.isProcess ? '' : outputText({ ...outcome, stderr: '' }, mask);
-    transcript.flush();
+    transcript.flush(prefix);
     transcript.add('', `${data && `${data.trimEnd()}\n`}${verdictOf(outcome)}\n`, prefix);
   }
 }

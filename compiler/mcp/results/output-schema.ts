@@ -3,14 +3,16 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { isObject } from '../../../runtime/base/json-value';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { dataSchemaOf } from '../../json-schema/data-schema';
 import { propertiesOf, referenced, type Schema } from '../../json-schema/walk';
 
 /** References that fan out would otherwise grow without bound as they are written in place. */
 const MOST_PARTS = 200;
 
 /** Undefined for a capability that declares none, or whose call may give a job in place of a result. */
-export function outputSchemaOf({ outputSchema, background }: Capability): JsonObject | undefined {
-  if (!outputSchema || background) return undefined;
+export function outputSchemaOf(capability: Capability): JsonObject | undefined {
+  const outputSchema = dataSchemaOf(capability);
+  if (!outputSchema || capability.background) return undefined;
   const data = [
     shapeOf(outputSchema, outputSchema, { parts: MOST_PARTS }),
     { type: 'string', description: 'As JSON text, when it was cut or masked' },

@@ -37,9 +37,10 @@ export class Transcript {
     if (source.held.length > LONGEST_HELD) this.#release(source);
   }
 
-  /** Writes the unfinished lines too: at the end, and for a reader who wants all there is so far. */
-  flush(): void {
-    for (const source of this.#sources.values()) this.#release(source);
+  /** Writes the unfinished lines too: at the end, and for a reader who wants all there is so far. With `prefix`, only of that step. */
+  flush(prefix?: string): void {
+    for (const source of this.#sources.values())
+      if (prefix === undefined || source.prefix === prefix) this.#release(source);
   }
 
   #release(source: Source): void {

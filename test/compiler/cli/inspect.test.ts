@@ -105,7 +105,7 @@ test('every command has help', async () => {
   const commands = [
     ...(await succeeded(here.axf('--help'))).stdout.matchAll(/^ {2}([a-z]+) {2,}/gm),
   ].map(([, name]) => name);
-  assert.equal(commands.length, 13);
+  assert.equal(commands.length, 14);
   for (const name of commands)
     assert.match(
       (await succeeded(here.axf([name, '--help']))).stdout,

@@ -156,6 +156,7 @@ posixTest('no amount of output ends a job; the oldest is dropped', async () =>
     while (outcome.status === 'running')
       ({ outcome } = await call('job_output', { job: outcome.job, grep: '?', waitMs: 30_000 }));
     assert.equal((outcome.result ?? outcome).ok, true);
+    assert.ok((await call('job_output', { job: outcome.job })).outcome.dropped > 50e6);
     assert.equal(
       (await call('job_output', { job: outcome.job, since: -5 })).outcome.output,
       'last\n',
@@ -196,5 +197,38 @@ test('a capability keeps the name of a job tool, which then takes another', asyn
     );
     assert.equal((await call('job_output')).text, '["mine"]\n');
     assert.match((await call('job_stop', { job: 'j1' })).text, /call axf_job_output/);
+  });
+});
+
+posixTest('a job and a flow share a service through a mount, whichever comes first', async () => {
+  const here = await builtModule(
+    {
+      'site.web': serves('web', 0),
+      'site.check': { run: 'node paced.js 0', sideEffects: 'write', needs: ['site web'] },
+    },
+    {},
+    {
+      ...SERVER,
+      'paced.js': PACED,
+      'manifests/a.mount.json': {
+        toolspace: 'a',
+        moduleMounts: { site: { source: 'workspace.site', capabilities: ['web', 'check'] } },
+      },
+    },
+  );
+  await withServer(here, { args: ['--toolspace', 'a'] }, async ({ call }) => {
+    const check = call('a_site_check');
+    await until(() => here.has('log.txt'), 'the service');
+    const { job, output } = (await call('a_site_web')).outcome;
+    assert.match(output, /^listening on/);
+    await call('job_stop', { job });
+    const { error, steps } = (await check).outcome;
+    assert.match(error.message, /was stopped while it was still needed/);
+    assert.notEqual(steps[0].status, 'ok');
+
+    await call('a_site_web');
+    here.write({ end: '' });
+    assert.equal((await call('a_site_check')).outcome.ok, true);
+    assert.deepEqual(takeLog(here), ['web-up', 'web-down', 'web-up']);
   });
 });

@@ -71,7 +71,9 @@ test('11 MB of output is cut to head and tail, and kept whole in a private file'
     assert.equal(JSON.parse(readFileSync(rows.outcome.fullOutput, 'utf8')).length, 20_000);
     const noisy = await call('noisy');
     assert.ok(noisy.isError && noisy.text.length <= 30_000);
-    assert.match(noisy.text, /^error\[command_failed\].*characters cut.*stderr:\nthe cause\n$/s);
+    assert.match(noisy.text, /^error\[command_failed\].*characters cut/s);
+    assert.ok(noisy.text.includes('the cause\n'));
+    assert.equal(noisy.outcome.stderr, 'the cause\n');
     return outcome.fullOutput;
   });
   assert.ok(!existsSync(dirname(file)));

@@ -25,7 +25,11 @@ const fixture = once(async () => {
       up: { steps: ['web'] },
       through: { ...WRITE, steps: ['up', { run: `node get.js ${port} /die 60000` }, 'after'] },
       outlives: { ...WRITE, steps: ['smoke', { run: `node get.js ${port} /die 300` }, 'after'] },
-      waits: get('/ 60000'),
+      waits: get('/ 60000', { finally: [{ run: `node get.js ${port}` }] }),
+      forks: { script: 'sleep 99 & echo pids $!', service: { readyWhen: { output: 'pids' } } },
+      'needs-forks': { run: 'sleep 99', needs: ['forks'] },
+      'needs-never': { ...logs('unreached', WRITE), needs: ['never'] },
+      never: serves('never', 0, { service: { readyWhen: { output: 'never' } } }),
       chosen: serves('chosen', '{port}', { args: { port: 'integer' } }),
       visits: {
         args: { port: 'integer' },
@@ -173,3 +177,31 @@ test('the build refuses a service that could not work', async () => {
     [...Array(6).fill('invalid-service'), 'invalid-value', 'invalid-wiring'],
   );
 });
+
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  posixTest(
+    `after ${signal}, \`finally\` still has its service, and a wait for readiness ends`,
+    async () => {
+      const { project } = await fixture();
+      const interrupted = async (path, sign) => {
+        const running = project.axf(`run ${path}`);
+        await until(() => running.output.stdout.includes(sign), sign);
+        running.child.kill(signal);
+        assert.notEqual((await running).code, 0);
+        return takeLog(project);
+      };
+      assert.deepEqual(await interrupted('waits', 'hello'), [...UP, 'got', 'got', ...DOWN]);
+      assert.deepEqual(await interrupted('needs-never', 'listen'), ['never-up', 'never-down']);
+    },
+  );
+}
+
+posixTest(
+  'a service that puts itself in the background is ended, and the terminal says why',
+  async () => {
+    const { code, stdout, stderr } = await (await fixture()).project.axf('run needs-forks');
+    assert.equal(code, 1);
+    assert.match(stderr, /help: a service has to run in the foreground/);
+    assertGone(pidsIn(stdout));
+  },
+);

@@ -147,7 +147,7 @@ test('the declarations pass --strict, and wrong calls are type errors', async ()
   const declarations = here.read('generated/index.d.mts');
   assert.match(
     declarations,
-    /Show the log\n +\*\n +\* Side effects: read\.\n +\*\/\n +readonly showLog/,
+    /Show the log\n +\*\n +\* Runs .*\n +\* Side effects: read\.\n +\*\/\n +readonly showLog/,
   );
   assert.match(declarations, /How many \*\/\n +count: number/);
   assert.match(declarations, /@deprecated Going\n +\*\/\n +readonly old/);

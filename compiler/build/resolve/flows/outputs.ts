@@ -4,6 +4,7 @@ import { isObject, own } from '../../../../runtime/base/json-value';
 import { didYouMean } from '../../../../runtime/base/suggest';
 import { joinWords, quoted } from '../../../../runtime/base/text';
 import type { Capability } from '../../../../runtime/catalog/capability';
+import { dataSchemaOf } from '../../../json-schema/data-schema';
 import { shapeOf } from '../../../json-schema/shape';
 import {
   definitionName,
@@ -41,7 +42,7 @@ export function schemaOfData({
       'remove `as`, and have the steps share a file',
     );
   return (
-    outputSchema ??
+    dataSchemaOf({ outputModes, outputSchema }) ??
     (outputModes.includes('json') || executionTarget.module !== undefined ? {} : TEXT)
   );
 }

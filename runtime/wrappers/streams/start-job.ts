@@ -1,0 +1,91 @@
+// What a wrapper's `.start()` returns.
+import type { Readable } from 'node:stream';
+import type { Outcome } from '../../base/api';
+import { CapabilityError, usageError } from '../../base/errors';
+import type { AnyCallOptions, Job } from '../../base/wrapper-types';
+import type { StreamName } from '../../process/running';
+import { type Attempt, warn } from '../attempt';
+import { errorOf } from '../error-of';
+import { LineReader } from './line-reader';
+import { Spool } from './spool';
+
+export function startJob(
+  attempt: Attempt,
+  args: unknown,
+  options: AnyCallOptions | undefined,
+): Job {
+  const controller = new AbortController();
+  let isService = false;
+  let wasStopped = false;
+  // As a shell does with SIGPIPE. A service is not there for its output, so it goes on.
+  const onAbandoned = (): void => void (isService || controller.abort());
+  const spools = { stdout: new Spool(onAbandoned, warn), stderr: new Spool(() => {}, warn) };
+  const take = (name: StreamName): Readable => {
+    if (options?.[name] === undefined) return spools[name].take();
+    throw usageError(`the ${name} of this job is redirected, so it cannot be read too`);
+  };
+
+  let onReady = (): void => {};
+  const result = attempt(args, options, {
+    signal: controller.signal,
+    outlets: { stdout: spools.stdout.outlet, stderr: spools.stderr.outlet },
+    onCapability({ service }) {
+      isService = service !== undefined;
+      for (const spool of Object.values(spools)) spool.dropsOldest = isService;
+    },
+    onEvent({ type }) {
+      if (type === (isService ? 'ready' : 'started')) queueMicrotask(() => onReady());
+    },
+  }).then((outcome) => {
+    // A service has no other end than a stop.
+    const isWhole = outcome.ok || (isService && wasStopped);
+    const error = outcome.ok ? undefined : errorOf(outcome);
+    spools.stdout.end(
+      outcome.ok && outcome.truncated ? cutOff(outcome) : isWhole ? undefined : error,
+    );
+    spools.stderr.end();
+    return outcome;
+  });
+  const ready = new Promise<void>((resolve, reject) => {
+    onReady = resolve;
+    result.then((outcome) => (outcome.ok ? resolve() : reject(errorOf(outcome))));
+  });
+  // A script that only awaits the result learns of a failure from that.
+  ready.catch(() => {});
+
+  const stop = (): Promise<Outcome> => {
+    wasStopped = true;
+    controller.abort();
+    return result;
+  };
+  const reader = new LineReader();
+  async function* readLines(stream: Readable): AsyncGenerator<string, void> {
+    try {
+      yield* reader.read(stream);
+    } catch (error) {
+      if (!wasStopped) throw error;
+    } finally {
+      if (isService) spools.stdout.putBack();
+      else await stop();
+    }
+  }
+  return {
+    ready,
+    result,
+    stop,
+    get stdout() {
+      return take('stdout');
+    },
+    get stderr() {
+      return take('stderr');
+    },
+    lines: () => readLines(take('stdout')),
+    async [Symbol.asyncDispose]() {
+      await stop();
+    },
+  };
+}
+
+function cutOff({ id }: Outcome): CapabilityError {
+  return new CapabilityError('invalid_output', `the output of \`${id}\` was cut off`);
+}
