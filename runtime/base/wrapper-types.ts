@@ -96,11 +96,18 @@ export type Job<Data = unknown> = Disposable & {
 };
 
 /** The same type, but its arrays may be `readonly`. */
-export type Accepting<Value> = Value extends readonly unknown[]
-  ? { readonly [Index in keyof Value]: Accepting<Value[Index]> }
+export type Accepting<Value, InTuple = false> = Value extends readonly unknown[]
+  ? Value[number][] extends Value
+    ? readonly Accepting<Value[number]>[]
+    : AcceptingTuple<Value, InTuple>
   : Value extends (...args: never[]) => unknown
     ? Value
     : { [Key in keyof Value]: unknown extends Value[Key] ? Value[Key] : Accepting<Value[Key]> };
+
+/** The type checker maps a tuple at once, so one that holds itself would never end. */
+type AcceptingTuple<Tuple, InTuple> = InTuple extends true
+  ? Readonly<Tuple>
+  : { readonly [Index in keyof Tuple]: Accepting<Tuple[Index], true> };
 
 /** The text is the type of any value, so that the type checker's message says it. */
 export interface NoArguments {

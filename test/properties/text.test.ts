@@ -68,7 +68,7 @@ test('in declarations', async () => {
   );
   assert.equal(
     here.read('generated/index.d.mts').match(/[\s*]@deprecated/g).length,
-    2 * Math.ceil(TEXTS.length / 3),
+    3 * Math.ceil(TEXTS.length / 3),
   );
 });
 

@@ -51,14 +51,12 @@ test('a module gives the same catalog as separate manifests', async () => {
       ),
     ),
   ]);
-  const [fromModule, fromManifests] = projects.map((project) =>
-    project.read('generated/catalog.json').replace(/"manifests\/.*"/g, ''),
-  );
-  assert.equal(fromModule, fromManifests);
-  assert.equal(
-    projects[0].read('generated/index.d.mts'),
-    projects[1].read('generated/index.d.mts'),
-  );
+  for (const file of ['generated/catalog.json', 'generated/index.d.mts']) {
+    const [fromModule, fromManifests] = projects.map((project) =>
+      project.read(file).replace(/"manifests\/.*"|`manifests\/.*`/g, ''),
+    );
+    assert.equal(fromModule, fromManifests);
+  }
 });
 
 test('a problem in a module points at the entry, or once at `shared`', async () => {

@@ -99,6 +99,18 @@ const KINDS = {
     values({ a: ['x', { b: 'y' }] }),
     values([1]),
   ],
+  nested: [
+    of(
+      { $ref: '#/$defs/list' },
+      {
+        $defs: {
+          list: { type: 'array', minItems: 1, items: { anyOf: [text, { $ref: '#/$defs/list' }] } },
+        },
+      },
+    ),
+    values(['x', ['y', ['z']]]),
+    values(['x', [1]]),
+  ],
   self: [
     argsSchema({ name: text, next: { $ref: '#' } }),
     [{ next: { next: { name: 'x' } } }],
