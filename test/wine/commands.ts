@@ -32,6 +32,8 @@ const project = once(async () => {
         }),
         running('npm', { command: 'npm', args: ['--version'] }),
         running('exit', { command: 'exit-with' }),
+        running('save', nodeScript('0'), { sideEffects: 'write' }),
+        running('copy', nodeScript('process.stdin.pipe(process.stdout)')),
         running('tree', { command: 'start-tree' }),
         running('sealed', { command: 'print-args', passEnv: [] }),
         running(
@@ -174,7 +176,36 @@ test('a handler loads from a Windows path', async () => {
   assert.deepEqual((await (await project()).json('run handler --words a')).data, ['a']);
 });
 
-test('doctor finds every capability sound', async () => {
+test('doctor finds every capability sound, and warns that there is no sandbox', async () => {
   const { exit, host, findings } = await (await project()).json('doctor');
-  assert.deepEqual([exit, host.platform, findings], [0, 'win32', []]);
+  assert.deepEqual(
+    [exit, host.platform, findings.map(({ severity, code }) => `${severity} ${code}`)],
+    [0, 'win32', ['warning sandbox_unavailable']],
+  );
+});
+
+test('a call that must be confined is refused', async () => {
+  const { exit, error } = await (await project()).json('run --sandbox direct a');
+  assert.deepEqual([exit, error.code], [125, 'sandbox_unavailable']);
+});
+
+test('a command that writes is on record', async () => {
+  const root = await project();
+  await succeeded(root.axf('run save'));
+  const { calls } = await root.json('history');
+  assert.deepEqual(
+    calls.map(({ id, status }) => [id, status]),
+    [['workspace.save', 'ok']],
+  );
+});
+
+test('a script pipes one command into another, and reads lines', async () => {
+  await succeeded(
+    (await project()).script(`
+      const source = capabilities.direct.start({ words: ['é'] });
+      const job = capabilities.copy.start({}, { stdin: source.stdout });
+      const lines = [];
+      for await (const line of job.lines()) lines.push(line);
+      assert.deepEqual(lines, ['["é"]']);`),
+  );
 });
