@@ -9,6 +9,8 @@ export interface History {
   calls: HistoryCall[];
   /** How many lines a later axf has written, which this one cannot read. */
   tooNew: number;
+  /** How many lines a crash or an edit has made unreadable. */
+  damaged: number;
 }
 
 export function readHistory(projectRoot: string): History {
@@ -18,17 +20,20 @@ export function readHistory(projectRoot: string): History {
   );
   const byKey = new Map<string, HistoryCall>();
   let tooNew = 0;
+  let damaged = 0;
   for (const text of texts.flatMap((one) => one.split('\n'))) {
+    if (text.trim() === '') continue;
     const line = parseLine(text);
-    if (!line) continue;
-    const { version, key, ...call } = line;
-    if (version > HISTORY_VERSION) tooNew++;
-    else if (isWhole(line) && (call.status !== 'unfinished' || !byKey.has(key)))
-      byKey.set(key, call);
+    if (line && line.version > HISTORY_VERSION) tooNew++;
+    else if (line && isWhole(line)) {
+      const { version: _version, key, ...call } = line;
+      if (call.status !== 'unfinished' || !byKey.has(key)) byKey.set(key, call);
+    } else damaged++;
   }
   return {
     calls: [...byKey.values()].reverse().sort((a, b) => compareText(b.time, a.time)),
     tooNew,
+    damaged,
   };
 }
 

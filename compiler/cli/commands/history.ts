@@ -25,12 +25,13 @@ export const historyCommand: Command = {
     refuseOperands('history', operands);
     const limit =
       wholeNumber(options, 'limit') ?? (options.has('json') ? undefined : DEFAULT_LIMIT);
-    const { calls, tooNew } = readHistory(projectOf(options).projectRoot);
+    const { calls, tooNew, damaged } = readHistory(projectOf(options).projectRoot);
     const matches = options.has('failed')
       ? calls.filter(({ status }) => status === 'failed' || status === 'refused')
       : calls;
     const shown = matches.slice(0, limit);
     if (tooNew > 0) printError(`warning: left out ${counted(tooNew, 'line')} from a later axf\n`);
+    if (damaged > 0) printError(`warning: left out ${counted(damaged, 'damaged line')}\n`);
     if (options.has('json')) {
       printJson({ calls: shown });
       return 0;

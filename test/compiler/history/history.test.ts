@@ -168,7 +168,10 @@ test('a torn line loses no other, and lines of a later version are counted', asy
     (await calls()).map(({ args }) => args.note),
     ['two', 'one'],
   );
-  assert.match((await succeeded(axf('history'))).stderr, /1 line from a later axf/);
+  assert.equal(
+    (await succeeded(axf('history'))).stderr,
+    'warning: left out 1 line from a later axf\nwarning: left out 2 damaged lines\n',
+  );
 });
 
 test('a line as version 1 wrote it is read', async () => {
