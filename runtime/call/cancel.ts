@@ -26,6 +26,8 @@ export function watchCancellation(
     stopsBySignal.set(signal, (stopsBySignal.get(signal) ?? new Set<Stop>()).add(stop));
     signal.addEventListener('abort', onAbort);
   }
+  // The caller may have aborted while its call was on the way here.
+  if (signals.some((signal) => signal.aborted)) stop(aborted());
   return () => {
     if (timer) clearTimeout(timer);
     for (const signal of signals) {

@@ -43,7 +43,7 @@ export function parseOutput(
       'make stdout one JSON document, or add "text" to `outputModes`',
     );
   }
-  checkNumbers(id, text);
+  if (holdsInexactNumber(text)) throw inexactNumber(id);
   return data;
 }
 
@@ -54,7 +54,8 @@ function linesOf(text: string): string[] {
 }
 
 function parseJsonLines(id: string, text: string): unknown[] {
-  const values = linesOf(text.replace(/^\uFEFF/, '')).flatMap((line, index) => {
+  const lines = linesOf(text.replace(/^\uFEFF/, ''));
+  const values = lines.flatMap((line, index) => {
     try {
       return line.trim() === '' ? [] : [JSON.parse(line)];
     } catch {
@@ -65,15 +66,15 @@ function parseJsonLines(id: string, text: string): unknown[] {
       );
     }
   });
-  checkNumbers(id, text);
+  if (holdsInexactNumber(text))
+    throw inexactNumber(id, ` on line ${lines.findIndex(holdsInexactNumber) + 1}`);
   return values;
 }
 
-function checkNumbers(id: string, json: string): void {
-  if (!holdsInexactNumber(json)) return;
-  throw new CapabilityError(
+function inexactNumber(id: string, where = ''): CapabilityError {
+  return new CapabilityError(
     'invalid_output',
-    `\`${id}\` printed a number that JavaScript would round`,
+    `\`${id}\` printed a number${where} that JavaScript would round`,
     'print it as a string, or set `outputModes` to ["text"]',
   );
 }

@@ -6,10 +6,12 @@ import type { CallContext } from '../call/context';
 import type { CallEvent, InvokeOptions } from '../call/options';
 import type { Capability, Entry } from '../catalog/capability';
 import { invoke } from '../flow/invoke';
-import type { Outlet, StreamName } from '../process/running';
+import type { StreamName } from '../process/running';
 import type { ReadEntry } from './entries';
 import { WRAPPER_HINTS } from './hints';
 import type { Redirection } from './streams/redirection';
+import type { SpoolOutlet } from './streams/spool';
+import { warn } from './warn';
 
 /** What all the wrappers of one `createCapabilities` share. */
 export interface Setting {
@@ -21,7 +23,7 @@ export interface Setting {
 /** How a job follows and stops its call. */
 export interface JobLink {
   signal: AbortSignal;
-  outlets: Record<StreamName, Outlet>;
+  outlets: Record<StreamName, SpoolOutlet>;
   onCapability(capability: Capability): void;
   onEvent(event: CallEvent): void;
 }
@@ -30,10 +32,6 @@ export interface JobLink {
 export type Attempt = (args?: unknown, options?: AnyCallOptions, job?: JobLink) => Promise<Outcome>;
 
 const CALLBACKS = { stdout: 'onStdout', stderr: 'onStderr' } as const;
-
-export function warn(message: string): void {
-  process.stderr.write(`warning: ${message}\n`);
-}
 
 export function attemptOf(
   id: string | null,
@@ -57,7 +55,7 @@ export function attemptOf(
       entry = open(context.host.projectRoot);
       job?.onCapability(entry.capability);
       const invokeOptions = invokeOptionsOf(options, context, setting);
-      if (redirection) addStreams(invokeOptions, context, redirection, job);
+      if (redirection) addStreams(invokeOptions, entry.capability, context, redirection, job);
       outcome = await invoke(entry, args, context, invokeOptions);
     } catch (error) {
       outcome = toFailure(error, id, WRAPPER_HINTS);
@@ -68,6 +66,7 @@ export function attemptOf(
 
 function addStreams(
   options: InvokeOptions,
+  capability: Capability,
   context: CallContext,
   redirection: Redirection,
   job: JobLink | undefined,
@@ -77,7 +76,7 @@ function addStreams(
   options.streams = redirection.streams;
   options.awaitsReady = job !== undefined;
   options.onEvent = (event) => {
-    if (event.type === 'started' && !intercept) redirection.beginTry();
+    if (event.type === 'started' && !intercept) redirection.begin();
     job?.onEvent(event);
     onEvent?.(event);
   };
@@ -87,10 +86,7 @@ function addStreams(
   options.intercept = (call, next) => {
     if (!isOwn) return intercept(call, next);
     isOwn = false;
-    return intercept(call, async () => {
-      redirection.beginTry();
-      return next();
-    });
+    return redirection.around(capability, (counted) => intercept(call, counted), next);
   };
 }
 

@@ -1,6 +1,9 @@
 import type { Readable } from 'node:stream';
 import { CapabilityError } from '../../base/errors';
 
+/** What the `lines()` of jobs have returned. */
+export const lineIterators = new WeakSet<object>();
+
 /** The lines of a stream, without their ends. A loop that breaks off leaves the rest for the next. */
 export class LineReader {
   readonly #decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });

@@ -8,10 +8,15 @@ import type { AnyCallOptions, Sink } from '../../base/wrapper-types';
 import type { Capability } from '../../catalog/capability';
 import { wellFormed } from '../../plan/words';
 import type { Outlet, StreamName, Streams } from '../../process/running';
+import { warn } from '../warn';
+import { lineIterators } from './line-reader';
+import type { SpoolOutlet } from './spool';
 import { StagedFile } from './staged-file';
 
 /** How many calls are writing to each of the caller's streams. The last one ends it. */
 const writers = new WeakMap<Writable, number>();
+
+const SENT_ON = 'its output has gone to a stream, and cannot be taken back';
 
 export class Redirection {
   readonly streams: Streams = {};
@@ -23,35 +28,72 @@ export class Redirection {
   /** The file that has stdout alone, and is of no use unless the call succeeds. */
   #product: StagedFile | undefined;
   #tries = 0;
+  /** Undoes what the tries so far have printed. False where a reader may have had some of it. */
+  #takeBack = (): boolean => true;
+  /** The error of the latest try, if that failed. */
+  #failure: unknown;
 
   /** It takes `stdin` first, so that `close` lets go of its writer even when the call is refused. */
   open(
     { stdin, stdout, stderr }: AnyCallOptions,
-    spools: Partial<Record<StreamName, Outlet>>,
+    spools: Partial<Record<StreamName, SpoolOutlet>>,
   ): void {
     if (stdin !== undefined) this.streams.stdin = this.#inputOf(stdin);
     this.streams.stdout = stdout === undefined ? spools.stdout : this.#outletOf('stdout', stdout);
     this.streams.stderr = stderr === undefined ? spools.stderr : this.#outletOf('stderr', stderr);
+    const product = this.#product;
+    // A log, or a terminal, is the right place for every try.
+    const isLog = this.streams.stdout?.showsAll || (stdout !== undefined && stdout === stderr);
+    if (product) this.#takeBack = () => product.empty();
+    else if (stdout instanceof Writable) this.#takeBack = () => Boolean(isLog);
+    else if (stdout === undefined && spools.stdout) this.#takeBack = spools.stdout.takeBack;
   }
 
-  /** Before each real run of the call, of which an interceptor may make several. */
-  beginTry(): void {
-    if (++this.#tries === 1) return;
-    if (this.streams.stdin instanceof Readable)
-      throw usageError('`stdin` is a stream, which cannot be sent twice', 'pass text or bytes');
-    this.#product?.empty();
+  /** Before the one run of a call that has no interceptor. */
+  begin(): void {
+    this.#tries = 1;
+  }
+
+  /** Runs an interceptor, which may make the call several times, or give data in place of a failure. */
+  async around(
+    capability: Capability,
+    intercept: (next: () => Promise<unknown>) => unknown,
+    next: () => Promise<unknown>,
+  ): Promise<unknown> {
+    const isUndone = (): boolean =>
+      capability.adapterType === 'internal' || capability.service !== undefined || this.#takeBack();
+    const refuse = (reason: string): unknown => {
+      if (this.#failure === undefined) return usageError(reason);
+      warn(`the failure of \`${capability.id}\` stands: ${reason}`);
+      return this.#failure;
+    };
+    const data = await intercept(async () => {
+      if (this.#tries > 0 && this.streams.stdin instanceof Readable)
+        throw refuse('`stdin` is a stream, which cannot be sent twice');
+      if (this.#tries > 0 && !isUndone()) throw refuse(SENT_ON);
+      this.#tries++;
+      this.#failure = undefined;
+      return next().catch((error) => {
+        this.#failure = error;
+        throw error;
+      });
+    });
+    if (this.#failure !== undefined && !isUndone()) throw refuse(SENT_ON);
+    return data;
   }
 
   /** Ends the streams, moves the files into place, and gives the call's final result. */
   async close(outcome: Outcome, capability: Capability | undefined): Promise<Outcome> {
     const { stdin, stdout } = this.streams;
     // A handler, and a double in place of a command, give data and no stream.
-    const gaveData = capability?.adapterType === 'internal' || this.#tries === 0;
+    const isDoubled = this.#tries === 0 || this.#failure !== undefined;
+    const gaveData = capability?.adapterType === 'internal' || isDoubled;
     if (outcome.ok && gaveData && stdout && outcome.data !== undefined && outcome.data !== null)
       await new Promise((done) => stdout.stream.write(asOutput(outcome.data, capability), done));
     const isStopped = !outcome.ok && ['aborted', 'timed_out'].includes(outcome.error.code);
     await Promise.all([...this.#toEnd].map((stream) => this.#end(stream, isStopped)));
     const cause: CapabilityError | undefined = this.signal.reason;
+    if (cause) cause.message = `\`${outcome.id}\`: ${cause.message}`;
     this.#controller.abort();
     if (stdin === process.stdin) process.stdin.pause();
     else if (stdin instanceof Readable) stdin.destroy();
@@ -63,7 +105,8 @@ export class Redirection {
     for (const file of this.#files.values()) {
       const isLog = file !== this.#product || capability?.service !== undefined;
       const hasContent =
-        this.#tries > 0 || (file === this.#product && outcome.ok && outcome.data !== undefined);
+        (isLog ? this.#tries > 0 : !isDoubled) ||
+        (file === this.#product && outcome.ok && outcome.data !== undefined);
       try {
         file.close(hasContent && !cause && (isLog || (result.ok && !result.truncated)));
       } catch (error) {
@@ -89,9 +132,13 @@ export class Redirection {
     if (typeof given === 'string') return wellFormed('stdin', given);
     if (typeof given?.[Symbol.asyncIterator] !== 'function')
       throw usageError('the option `stdin` must be text, bytes or a readable stream');
-    const source = given instanceof Readable ? given : Readable.from(given, { objectMode: false });
-    if (source.readableEnded)
+    if (lineIterators.has(given))
+      throw usageError('`lines()` has no line ends, so it cannot be `stdin`', 'pass `stdout`');
+    if (given instanceof Readable && given.readableEnded)
       throw usageError('the stream in `stdin` has already been read to its end');
+    // A pipe would throw, out of anybody's reach, at an item that is neither text nor bytes.
+    const isBytes = given instanceof Readable && !given.readableObjectMode;
+    const source = isBytes ? given : Readable.from(given, { objectMode: false });
     // The command must not take the end of a broken input for the end of all of it.
     finished(source, { writable: false }).catch((error) => this.#fail('its input failed', error));
     return source;

@@ -5,12 +5,17 @@ const READ_AHEAD_BYTES = 1024 * 1024;
 /** Of a service that nobody reads. Any other call has the limit on captured output. */
 const MOST_UNREAD_BYTES = 16 * 1024 * 1024;
 
+export interface SpoolOutlet extends Outlet {
+  /** Drops what has been written, unless its reader has had some of it. */
+  takeBack(): boolean;
+}
+
 /**
  * One output stream of a started job. Until somebody takes it, it waits here and is captured as
  * usual. From then on it flows at its reader's pace.
  */
 export class Spool {
-  readonly outlet: Outlet;
+  readonly outlet: SpoolOutlet;
   /** It has had a reader, so the result lacks it. */
   wasTaken = false;
   /** Whether the oldest unread output may go, as for a service. */
@@ -21,6 +26,8 @@ export class Spool {
   #droppedBytes = 0;
   #isTaken = false;
   #isWanted = false;
+  #isOffered = false;
+  #hasGivenAny = false;
   #ending: { error: Error | undefined } | undefined;
   #resumeWriter: (() => void) | undefined;
 
@@ -32,6 +39,7 @@ export class Spool {
       // It reads nothing ahead, since failing a stream throws away what it holds.
       highWaterMark: 0,
       read: () => {
+        if (this.#isOffered && !this.#isTaken) this.take();
         this.#isWanted = true;
         this.#advance();
       },
@@ -52,7 +60,13 @@ export class Spool {
         this.#advance();
       },
     });
-    this.outlet = { stream, keeps: () => !this.wasTaken };
+    this.outlet = { stream, keeps: () => !this.wasTaken, takeBack: () => this.#takeBack() };
+  }
+
+  /** It counts as taken only from its first read, so one that is never read holds nothing back. */
+  offer(): Readable {
+    this.#isOffered = true;
+    return this.#readable;
   }
 
   take(): Readable {
@@ -74,11 +88,18 @@ export class Spool {
     this.#advance();
   }
 
+  #takeBack(): boolean {
+    if (this.#hasGivenAny || this.outlet.stream.writableLength > 0) return false;
+    while (this.#unread.length > 0) this.#shift();
+    return true;
+  }
+
   #advance(): void {
     while (!this.#isTaken && this.dropsOldest && this.#unreadBytes > MOST_UNREAD_BYTES)
       this.#droppedBytes += this.#shift().length;
     if (this.#isWanted && this.#unread.length > 0) {
       this.#isWanted = false;
+      this.#hasGivenAny = true;
       this.#readable.push(this.#shift());
     }
     const resume = this.#resumeWriter;

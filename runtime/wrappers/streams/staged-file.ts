@@ -61,9 +61,10 @@ export class StagedFile {
     });
   }
 
-  /** For another try of the same call. */
-  empty(): void {
+  /** For another try of the same call. False for a device or a pipe. */
+  empty(): boolean {
     if (this.#staged) ftruncateSync(this.descriptor);
+    return this.#staged !== undefined;
   }
 
   close(isWhole: boolean): void {

@@ -4,9 +4,10 @@ import type { Outcome } from '../../base/api';
 import { CapabilityError, usageError } from '../../base/errors';
 import type { AnyCallOptions, Job } from '../../base/wrapper-types';
 import type { StreamName } from '../../process/running';
-import { type Attempt, warn } from '../attempt';
+import type { Attempt } from '../attempt';
 import { errorOf } from '../error-of';
-import { LineReader } from './line-reader';
+import { warn } from '../warn';
+import { LineReader, lineIterators } from './line-reader';
 import { Spool } from './spool';
 
 export function startJob(
@@ -21,7 +22,9 @@ export function startJob(
   const onAbandoned = (): void => void (isService || controller.abort());
   const spools = { stdout: new Spool(onAbandoned, warn), stderr: new Spool(() => {}, warn) };
   const take = (name: StreamName): Readable => {
-    if (options?.[name] === undefined) return spools[name].take();
+    // A script often names `stderr` beside `stdout`, and reads it afterwards or never.
+    if (options?.[name] === undefined)
+      return name === 'stdout' ? spools.stdout.take() : spools.stderr.offer();
     throw usageError(`the ${name} of this job is redirected, so it cannot be read too`);
   };
 
@@ -69,7 +72,7 @@ export function startJob(
       else await stop();
     }
   }
-  return {
+  const job: Job = {
     ready,
     result,
     stop,
@@ -79,11 +82,20 @@ export function startJob(
     get stderr() {
       return take('stderr');
     },
-    lines: () => readLines(take('stdout')),
+    lines() {
+      const lines = readLines(take('stdout'));
+      lineIterators.add(lines);
+      return lines;
+    },
     async [Symbol.asyncDispose]() {
       await stop();
     },
   };
+  // Copying a job must not take its output.
+  return Object.defineProperties(job, {
+    stdout: { enumerable: false },
+    stderr: { enumerable: false },
+  });
 }
 
 function cutOff({ id }: Outcome): CapabilityError {

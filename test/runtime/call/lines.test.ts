@@ -43,7 +43,7 @@ const CASES = [
   ['any', '\uFEFF1\r\n\n"a"\n[null]', [1, 'a', [null]]],
   ['any', '', []],
   ['any', '1\n\n{\n', /line 3 .* is not JSON/],
-  ['any', '{"id":12345678901234567890}\n', /would round/],
+  ['any', '1\n{"id":12345678901234567890}\n', /on line 2 .* would round/],
   ['rows', '{"n":1}\n{"n":2}\n', [{ n: 1 }, { n: 2 }]],
   ['rows', '{"n":1}\n{"n":"x"}\n', /\[1\]\.n` must be an integer/],
 ];

@@ -75,7 +75,7 @@ test('it can try again, also inside a flow and into a file, and passes a failure
     assert.equal(fs.readFileSync('tries.txt', 'utf8'), 'try 9\\n');
     await assert.rejects(using((call, next) => next()).flaky(), { exitCode: 5, stdout: 'try 10\\n', message: /\\$ node flaky.js/ });
     const stdin = (await import('node:stream')).Readable.from(['a']);
-    await assert.rejects(retrying.flaky({}, { stdin }), /cannot be sent twice/);`);
+    await assert.rejects(retrying.flaky({}, { stdin }), { exitCode: 5 });`);
   assert.equal(ran.filter((line) => line === 'try').length, 11);
 });
 
@@ -96,3 +96,37 @@ posixTest(
     assert.deepEqual(ran, ['web-up', 'web-down']);
   },
 );
+
+test('the output of a failed try is taken back, or the failure stands', async () => {
+  await passes(`
+    import { PassThrough } from 'node:stream';
+    import { text } from 'node:stream/consumers';
+    const reset = () => fs.writeFileSync('log.txt', 'try\\n');
+    const retrying = using((call, next) => next().catch(next));
+    const forgiving = (data) => using((call, next) => next().catch(() => data));
+    for (const [data, expected] of [['spare', 'spare'], [undefined, 'old']]) {
+      reset();
+      fs.writeFileSync('kept.txt', 'old');
+      await forgiving(data).flaky({}, { stdout: { file: 'kept.txt' } });
+      assert.equal(fs.readFileSync('kept.txt', 'utf8'), expected);
+    }
+    for (const wrappers of [retrying, forgiving('spare')]) {
+      reset();
+      const stdout = new PassThrough();
+      await assert.rejects(wrappers.flaky({}, { stdout }), { exitCode: 5 });
+      assert.equal(await text(stdout), 'try 2\\n');
+      reset();
+      await assert.rejects(text(wrappers.flaky.start().stdout), { exitCode: 5 });
+    }
+    reset();
+    const unread = retrying.flaky.start();
+    await unread.result;
+    assert.equal(await text(unread.stdout), 'try 3\\n');`);
+});
+
+test('a job that is stopped at once runs nothing', async () => {
+  const ran = await passes(`
+    const jobs = [using(() => new Promise(() => {})).flaky, capabilities.retried].map((one) => one.start().stop());
+    for (const { error } of await Promise.all(jobs)) assert.equal(error.code, 'aborted');`);
+  assert.deepEqual(ran, []);
+});

@@ -300,3 +300,29 @@ test('text goes in and comes out in a file, on any host', async () => {
   );
   assert.equal(here.read('out.txt'), 'é\n');
 });
+
+posixTest('a job goes on when its stderr is only named, or it is copied', () =>
+  passes(`
+    const { stdout, stderr } = sh.start({ code: 'seq 400000 >&2; echo a' });
+    assert.equal(await text(stdout), 'a\\n');
+    assert.match((await text(stderr)).slice(-20), /\\n400000\\n$/);
+    assert.match((await { ...sh.start({ code: 'seq 400000' }) }.result).data.slice(-20), /400000/);`),
+);
+
+posixTest('an input that is not bytes fails the call', () =>
+  passes(`
+    const { error } = await hash.attempt({}, { stdin: Readable.from([{ a: 1 }]) });
+    assert.match(error.message, /^\`workspace.hash\`: its input failed/);
+    const job = sh.start({ code: 'seq 3' });
+    await assert.rejects(hash({}, { stdin: job.lines() }), /has no line ends/);
+    await job.stop();`),
+);
+
+posixTest('an abort right after the call of a flow starts none of it', () =>
+  passes(`
+    const controller = new AbortController();
+    const called = capabilities.both.attempt({}, { signal: controller.signal });
+    controller.abort();
+    const { error, steps } = await called;
+    assert.deepEqual([error.code, [...new Set(steps.map(({ status }) => status))]], ['aborted', ['not-run']]);`),
+);
