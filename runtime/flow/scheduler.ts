@@ -93,16 +93,19 @@ export class Scheduler {
     } catch (error) {
       return this.#refuse(call, error, scope);
     }
+    let isDoubled = true;
     // Each try fails apart, since the interceptor may try again or make good the failure.
     const run = async (): Promise<Result> => {
       const inner = placeIn(new Scope(this.keepsGoing, true).inside(scope), place);
       if (scope.signal.aborted) return undefined;
       const outcome = await this.#runForReal(call, given, inner);
       inner.dependant.done();
+      isDoubled = !outcome?.ok;
       if (outcome?.ok) dependant.relyOn(inner.dependant.services);
       return inner.scope.failure ?? outcome;
     };
     const outcome = await intercepted(prepared, run, scope.stopped());
+    if (isDoubled) await this.runner.printData(call, place, outcome);
     const wasStopped = !outcome.ok && scope.signal.aborted;
     if (!outcome.ok && !wasStopped) scope.fail(outcome);
     return this.runner.record(call, outcome, began, wasStopped);

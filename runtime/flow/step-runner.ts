@@ -9,6 +9,7 @@ import { startService } from './readiness';
 import type { Scope } from './scope';
 import type { Listener, Service } from './service';
 import { Slots } from './slots';
+import { writeData } from './write-data';
 
 interface Standing {
   scope: Scope;
@@ -90,6 +91,7 @@ export class StepRunner {
       );
       const outcome = await (work.kind === 'module' ? this.interruptibly(scope, running) : running);
       if (service?.isSpent) return served(call);
+      if (work.kind !== 'process') await this.printData(call, standing, outcome);
       const wasStopped = !outcome.ok && outcome.error.code === 'aborted';
       if (outcome.ok) this.stderr += outcome.stderr;
       else if (!wasStopped || !scope.signal.aborted) scope.fail(outcome);
@@ -97,6 +99,12 @@ export class StepRunner {
     };
     // A service would hold its slot for ever.
     return service ? run() : this.#slots.run(run);
+  }
+
+  /** For a step that gave data and no output. The caller of the flow sees to the top call. */
+  async printData(call: PlannedCall, standing: Standing, outcome: Outcome): Promise<void> {
+    if (outcome.ok && !this.isTop(call) && !call.steps)
+      await writeData(this.streamsFor(call, standing).stdout, outcome.data, call.entry.capability);
   }
 
   /** A service's part in a flow is done once it is ready. */

@@ -6,9 +6,11 @@ import type { Outcome } from '../../base/api';
 import { CapabilityError, messageOf, toFailure, usageError } from '../../base/errors';
 import type { AnyCallOptions, Sink } from '../../base/wrapper-types';
 import type { Capability } from '../../catalog/capability';
+import { writeData } from '../../flow/write-data';
 import { wellFormed } from '../../plan/words';
 import type { Outlet, StreamName, Streams } from '../../process/running';
 import { warn } from '../warn';
+import { cutOff } from './cut-off';
 import { lineIterators } from './line-reader';
 import type { SpoolOutlet } from './spool';
 import { StagedFile } from './staged-file';
@@ -85,11 +87,9 @@ export class Redirection {
   /** Ends the streams, moves the files into place, and gives the call's final result. */
   async close(outcome: Outcome, capability: Capability | undefined): Promise<Outcome> {
     const { stdin, stdout } = this.streams;
-    // A handler, and a double in place of a command, give data and no stream.
     const isDoubled = this.#tries === 0 || this.#failure !== undefined;
-    const gaveData = capability?.adapterType === 'internal' || isDoubled;
-    if (outcome.ok && gaveData && stdout && outcome.data !== undefined && outcome.data !== null)
-      await new Promise((done) => stdout.stream.write(asOutput(outcome.data, capability), done));
+    if (outcome.ok && capability && (capability.adapterType === 'internal' || isDoubled))
+      await writeData(stdout, outcome.data, capability);
     const isStopped = !outcome.ok && ['aborted', 'timed_out'].includes(outcome.error.code);
     await Promise.all([...this.#toEnd].map((stream) => this.#end(stream, isStopped)));
     const cause: CapabilityError | undefined = this.signal.reason;
@@ -104,11 +104,13 @@ export class Redirection {
         : outcome;
     for (const file of this.#files.values()) {
       const isLog = file !== this.#product || capability?.service !== undefined;
+      if (!isLog && result.ok && result.truncated)
+        result = toFailure(cutOff(outcome, `, so ${file.name} was not written`), outcome.id);
       const hasContent =
         (isLog ? this.#tries > 0 : !isDoubled) ||
         (file === this.#product && outcome.ok && outcome.data !== undefined);
       try {
-        file.close(hasContent && !cause && (isLog || (result.ok && !result.truncated)));
+        file.close(hasContent && !cause && (isLog || result.ok));
       } catch (error) {
         if (result.ok) result = toFailure(error, outcome.id);
       }
@@ -185,12 +187,4 @@ export class Redirection {
     // A stream that has stalled may be why the call was stopped.
     if (!isStopped) await finished(stream, { readable: false }).catch(() => {});
   }
-}
-
-/** What a command would have printed to give this `data`. */
-function asOutput(data: unknown, capability: Capability | undefined): string | Uint8Array {
-  if (typeof data === 'string' || data instanceof Uint8Array) return data;
-  const [mode] = capability?.outputModes ?? [];
-  const items = Array.isArray(data) && (mode === 'lines' || mode === 'jsonl') ? data : [data];
-  return items.map((item) => `${mode === 'lines' ? item : JSON.stringify(item)}\n`).join('');
 }

@@ -1,12 +1,13 @@
 // What a wrapper's `.start()` returns.
 import type { Readable } from 'node:stream';
 import type { Outcome } from '../../base/api';
-import { CapabilityError, usageError } from '../../base/errors';
+import { usageError } from '../../base/errors';
 import type { AnyCallOptions, Job } from '../../base/wrapper-types';
 import type { StreamName } from '../../process/running';
 import type { Attempt } from '../attempt';
 import { errorOf } from '../error-of';
 import { warn } from '../warn';
+import { cutOff } from './cut-off';
 import { LineReader, lineIterators } from './line-reader';
 import { Spool } from './spool';
 
@@ -62,12 +63,16 @@ export function startJob(
     return result;
   };
   const reader = new LineReader();
+  let isReading = false;
   async function* readLines(stream: Readable): AsyncGenerator<string, void> {
+    if (isReading) throw usageError('another loop is reading the lines of this job');
+    isReading = true;
     try {
       yield* reader.read(stream);
     } catch (error) {
       if (!wasStopped) throw error;
     } finally {
+      isReading = false;
       if (isService) spools.stdout.putBack();
       else await stop();
     }
@@ -96,8 +101,4 @@ export function startJob(
     stdout: { enumerable: false },
     stderr: { enumerable: false },
   });
-}
-
-function cutOff({ id }: Outcome): CapabilityError {
-  return new CapabilityError('invalid_output', `the output of \`${id}\` was cut off`);
 }

@@ -25,6 +25,11 @@ const project = once(() =>
         sideEffects: 'read',
         steps: [{ run: 'echo one' }, { run: 'echo hidden', as: 'x' }, { run: 'echo two {x}' }],
       },
+      parsed: { run: 'false', outputModes: ['json'] },
+      mixed: {
+        sideEffects: 'read',
+        steps: ['where', { call: 'say', args: { message: 'said\n' } }, { run: 'echo last' }],
+      },
       web: serves('web', 0),
       visit: { run: 'true', needs: ['web'], sideEffects: 'write' },
       chatty: {
@@ -325,4 +330,31 @@ posixTest('an abort right after the call of a flow starts none of it', () =>
     controller.abort();
     const { error, steps } = await called;
     assert.deepEqual([error.code, [...new Set(steps.map(({ status }) => status))]], ['aborted', ['not-run']]);`),
+);
+
+posixTest('a handler and a double print their data, as steps too', () =>
+  passes(`
+    const doubled = createCapabilities({ intercept: ({ id }, next) => (/where|parsed/.test(id) ? 'fake\\n' : next()) });
+    await doubled.mixed({}, { stdout: { file: 'mixed.txt' } });
+    assert.equal(fs.readFileSync('mixed.txt', 'utf8'), 'fake\\nsaid\\nlast\\n');
+    assert.equal(JSON.parse(await text(doubled.parsed.start().stdout)), 'fake\\n');`),
+);
+
+posixTest('output that is cut off fails the call that would have put it in a file', () =>
+  passes(
+    `
+    fs.writeFileSync('cut.txt', 'old');
+    const { error } = await sh.attempt({ code: 'echo a; sleep 3 &' }, { stdout: { file: 'cut.txt' } });
+    assert.deepEqual([error.code, fs.readFileSync('cut.txt', 'utf8')], ['invalid_output', 'old']);
+    assert.match(error.message, /cut.txt was not written/);`,
+    { stderr: /cut off/ },
+  ),
+);
+
+posixTest('two loops cannot read the lines of one job at once', () =>
+  passes(`
+    const job = sh.start({ code: 'seq 3' });
+    const first = all(job.lines());
+    await assert.rejects(all(job.lines()), { code: 'invalid_usage' });
+    assert.deepEqual(await first, ['1', '2', '3']);`),
 );
