@@ -1,10 +1,10 @@
 import type { Json, JsonObject } from '../../runtime/base/api';
-import { copyJson, isObject, keysOfPointer } from '../../runtime/base/json-value';
+import { copyJson, isObject, keysOfPointer, MAX_NESTING } from '../../runtime/base/json-value';
 import type { Entry } from '../../runtime/catalog/capability';
 import { loadValidator } from '../../runtime/validation/validator';
 
 function holdsNull(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || depth > 64) return false;
+  if (typeof value !== 'object' || depth > MAX_NESTING) return false;
   return value === null || Object.values(value).some((child) => holdsNull(child, depth + 1));
 }
 

@@ -12,7 +12,7 @@ interface WritableStream {
   end(): unknown;
 }
 
-/** Where a stream goes in place of being captured. A file is named from the script's own folder. */
+/** Where a stream goes in place of being captured. A file's name is relative to `process.cwd()`. */
 export type Sink = 'inherit' | { file: string } | WritableStream;
 
 export interface CallOptions {

@@ -1,7 +1,7 @@
 import { CapabilityError, errorFrom, refusal } from '../base/errors';
 import { commandPath } from '../catalog/capability';
 import { loadValidator } from '../validation/validator';
-import { aborted } from './cancel';
+import { aborted, isAborted } from './cancel';
 import type { PreparedCall } from './prepare';
 import { explanations } from './refuse-args';
 
@@ -29,7 +29,7 @@ export function authorise(call: PreparedCall): AuthorisedCall | Promise<Authoris
 }
 
 function unlessAborted(call: PreparedCall): AuthorisedCall {
-  if (call.context.signals.some((signal) => signal.aborted)) throw aborted();
+  if (isAborted(call.context.signals)) throw aborted();
   return { ...call, isAuthorised: true };
 }
 

@@ -8,6 +8,10 @@ export function aborted(): CapabilityError {
   return new CapabilityError('aborted', 'the call was aborted');
 }
 
+export function isAborted(signals: AbortSignal[]): boolean {
+  return signals.some((signal) => signal.aborted);
+}
+
 function onAbort(this: AbortSignal): void {
   for (const stop of stopsBySignal.get(this) ?? []) stop(aborted());
 }
@@ -27,7 +31,7 @@ export function watchCancellation(
     signal.addEventListener('abort', onAbort);
   }
   // The caller may have aborted while its call was on the way here.
-  if (signals.some((signal) => signal.aborted)) stop(aborted());
+  if (isAborted(signals)) stop(aborted());
   return () => {
     if (timer) clearTimeout(timer);
     for (const signal of signals) {

@@ -3,7 +3,7 @@ import type { Hints } from '../base/errors';
 import { CapabilityError, noteCommand, toFailure } from '../base/errors';
 import { shellLine } from '../base/shell-line';
 import { DRAIN_LIMIT_MS, MAX_OUTPUT_BYTES, outputTooLarge } from '../process/capture';
-import type { Ending } from '../process/running';
+import { type Ending, howItEnded } from '../process/running';
 import { sandbox } from './confinement';
 import { Mask } from './mask';
 import { checkOutput, parseOutput } from './output';
@@ -78,7 +78,7 @@ export function failureOf(
 
 function successOf({ entry, context, options }: PreparedCall, ending: Ending): Success {
   const { id, successExitCodes } = entry.capability;
-  const { failure, returned, exitCode, signal, stdout } = ending;
+  const { failure, returned, exitCode, stdout } = ending;
   if (failure) throw failure;
   const stderr = context.mask.text(ending.stderr);
   if (returned) {
@@ -86,10 +86,8 @@ function successOf({ entry, context, options }: PreparedCall, ending: Ending): S
     if (Buffer.byteLength(JSON.stringify(returned.data)) > limit) throw outputTooLarge(limit);
     return { ok: true, id, data: checkOutput(entry, returned.data), exitCode: 0, stderr };
   }
-  if (exitCode === null || !successExitCodes.includes(exitCode)) {
-    const how = exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
-    throw new CapabilityError('command_failed', `\`${id}\` ${how}`);
-  }
+  if (exitCode === null || !successExitCodes.includes(exitCode))
+    throw new CapabilityError('command_failed', `\`${id}\` ${howItEnded(ending)}`);
   if (options.inheritStdio || ending.isStdoutKept === false)
     return { ok: true, id, data: undefined, exitCode, stderr };
   if (options.leavesOutputUnread) return { ok: true, id, data: `${stdout}`, exitCode, stderr };

@@ -4,6 +4,7 @@ import { CapabilityError, messageOf, toError } from '../base/errors';
 import { aborted } from '../call/cancel';
 import type { PreparedCall } from '../call/prepare';
 import { failureOf } from '../call/settle';
+import { successWith } from './success';
 
 /** `run` makes the real call. It may be used any number of times. */
 export async function intercepted(
@@ -31,7 +32,7 @@ export async function intercepted(
     const ended = stopped.then(() => Promise.reject(aborted()));
     ended.catch(() => {});
     const data = await Promise.race([options.intercept?.(call, next), ended]);
-    return last?.ok ? { ...last, data } : { ok: true, id, data, exitCode: 0, stderr: '' };
+    return last?.ok ? { ...last, data } : successWith(id, data);
   } catch (error) {
     const cause =
       error instanceof CapabilityError

@@ -5,10 +5,10 @@ import { stripVTControlCharacters } from 'node:util';
 import { CapabilityError } from '../base/errors';
 import { own } from '../base/json-value';
 import type { AuthorisedCall } from '../call/authorise';
-import { aborted } from '../call/cancel';
+import { aborted, isAborted } from '../call/cancel';
 import { type CallHandle, start } from '../call/start';
 import { READY_TIMEOUT_MS, type ServiceSettings } from '../catalog/capability';
-import type { Ending, Running } from '../process/running';
+import { type Ending, howItEnded, type Running } from '../process/running';
 
 export const KEEP_RUNNING = 'a service has to run in the foreground until it is stopped';
 
@@ -29,7 +29,7 @@ export async function startService(call: AuthorisedCall): Promise<CallHandle> {
       `\`${id}\` did not start, since port ${port} is already in use`,
       'it may be this service with other arguments, which has to be stopped first',
     );
-  if (call.context.signals.some((signal) => signal.aborted)) throw aborted();
+  if (isAborted(call.context.signals)) throw aborted();
 
   return start(call, (running) => {
     let state: 'waiting' | 'ready' | 'over' = 'waiting';
@@ -54,10 +54,7 @@ export async function startService(call: AuthorisedCall): Promise<CallHandle> {
       const isEarly = isWaiting() && !ending.failure;
       state = 'over';
       clearTimeout(timer);
-      const how = ending.signal
-        ? `was killed by ${ending.signal}`
-        : `exited with code ${ending.exitCode}`;
-      const message = `\`${id}\` ${how} before it was ready`;
+      const message = `\`${id}\` ${howItEnded(ending)} before it was ready`;
       return isEarly
         ? { ...ending, failure: new CapabilityError('command_failed', message, KEEP_RUNNING) }
         : ending;

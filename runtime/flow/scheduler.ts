@@ -13,6 +13,7 @@ import type { PlannedCall, PlannedStep } from './plan-flow';
 import { Scope } from './scope';
 import { Service, serviceKey } from './service';
 import type { StepRunner } from './step-runner';
+import { successWith } from './success';
 import { fillArgs, type Known } from './values';
 
 /** Where a step stands in the run. */
@@ -177,11 +178,7 @@ export class Scheduler {
     if (this.runner.isHalted(place)) return undefined;
     const began = performance.now();
     if (flow.unlessExists !== undefined && existsSync(resolve(call.folder, flow.unlessExists)))
-      return this.runner.record(
-        call,
-        { ok: true, id, data: null, exitCode: 0, stderr: '', skipped: true },
-        began,
-      );
+      return this.runner.record(call, { ...successWith(id, null), skipped: true }, began);
 
     const { context, options } = call.rehearsal;
     const known: Known = {
@@ -229,7 +226,7 @@ export class Scheduler {
     }
     if (isOk && own) return own;
     const outcome: Outcome = isOk
-      ? { ok: true, id, data: known.output, exitCode: 0, stderr: '' }
+      ? successWith(id, known.output)
       : (scope.failure ?? failureOf(aborted(), id, context.mask, options.hints));
     return call.steps ? this.runner.record(call, outcome, began, !isOk && !scope.failure) : outcome;
   }

@@ -9,6 +9,7 @@ import { startService } from './readiness';
 import type { Scope } from './scope';
 import type { Listener, Service } from './service';
 import { Slots } from './slots';
+import { successWith } from './success';
 import { writeData } from './write-data';
 
 interface Standing {
@@ -230,5 +231,5 @@ export class StepRunner {
 
 /** The result of a service that has done its part. */
 function served({ entry }: PlannedCall): Outcome {
-  return { ok: true, id: entry.capability.id, data: null, exitCode: 0, stderr: '' };
+  return successWith(entry.capability.id, null);
 }

@@ -5,7 +5,7 @@ import { type CapabilityError, toError, toProblem } from '../base/errors';
 import type { Host } from '../base/host';
 import { launchOfProgram } from '../plan/launch';
 import { interrupted } from '../process/child-tree';
-import type { Ending, Running } from '../process/running';
+import { type Ending, howItEnded, type Running } from '../process/running';
 import { type StartOptions, startProcess } from '../process/start-process';
 import { type HandlerCall, type HandlerLink, handlerFailure } from './call-handler';
 import type { FromChild, ToChild } from './channel';
@@ -45,10 +45,7 @@ export function startInProcess(call: HandlerCall, host: Host, settings: ProcessS
       return { failure: toError(last.failure), ...output };
     }
     if (ending.signal === 'SIGINT') return { failure: interrupted('SIGINT') };
-    const how = ending.signal
-      ? `was killed by ${ending.signal}`
-      : `exited with code ${ending.exitCode}`;
-    return { failure: handlerFailure(call, `${how}, and gave no result`) };
+    return { failure: handlerFailure(call, `${howItEnded(ending)}, and gave no result`) };
   };
   return {
     stop(reason) {

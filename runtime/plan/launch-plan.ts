@@ -58,16 +58,13 @@ export function planLaunch(
         isAbsolute(requestedCommand) ? 'absolute' : 'cwd',
       );
     } else {
-      const onPath =
-        target.isScript && host.platform === 'win32'
-          ? windowsPlans().findGitBash(host, env)
-          : findOnPath(requestedCommand, host, env);
+      const needsGitBash = target.isScript && host.platform === 'win32';
+      const onPath = needsGitBash
+        ? windowsPlans().findGitBash(host, env)
+        : findOnPath(requestedCommand, host, env);
       plan.resolvedCommand = onPath?.file ?? null;
       plan.commandSource = onPath?.source ?? null;
-      if (!onPath)
-        found.push(
-          target.isScript && host.platform === 'win32' ? NO_GIT_BASH : notOnPath(requestedCommand),
-        );
+      if (!onPath) found.push(needsGitBash ? NO_GIT_BASH : notOnPath(requestedCommand));
     }
   }
 

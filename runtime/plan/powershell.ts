@@ -3,7 +3,6 @@ import { unsafeArgument, type Word } from './words';
 const WAY_OUT = 'send the value through `stdin` or `env`';
 const FILE_OPTION = /^(--?|\/)f(i(le?)?)?$/i;
 const COMMAND_OPTION = /^(--?|\/)c(o(m(m(a(nd?)?)?)?)?)?$/i;
-/** A word that means itself in PowerShell's language. */
 
 /** Refuses what PowerShell would change, or run, on the way to the script. */
 export function checkFileWords(words: Word[], command = 'pwsh'): void {
@@ -38,7 +37,7 @@ function readsWordsAsCode(words: Word[], command: string): boolean {
   return mode ? COMMAND_OPTION.test(mode.text) : /(^|[\\/])powershell(\.exe)?$/i.test(command);
 }
 
-// Not a constant: building these Unicode classes would slow every start.
+/** It means itself in PowerShell's language. Not a constant: building these classes would slow every start. */
 function isPlainWord(text: string): boolean {
   return /^[\p{L}\p{N}_./\\:=+-]+$/u.test(text);
 }

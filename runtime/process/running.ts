@@ -58,3 +58,8 @@ export function endingOf(details: Partial<Ending>): Ending {
 export function alreadyEnded(details: Partial<Ending>): Running {
   return { stop() {}, ended: Promise.resolve(endingOf(details)) };
 }
+
+/** As the rest of a sentence about the process. */
+export function howItEnded({ exitCode, signal }: Ending): string {
+  return exitCode === null ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+}

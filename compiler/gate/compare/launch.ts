@@ -108,15 +108,14 @@ function compareDeliveries({ before, after, note }: Pair, isSameLine: boolean): 
   // A flow sends nothing itself.
   if (after.adapterType === 'flow') return;
   const earlier = new Map(before.parameters.map(({ name, delivery }) => [name, delivery]));
+  const words = wordsAfterProgram(after);
   for (const { name, delivery, access } of after.parameters) {
     const was = earlier.get(name);
     const isUnguarded =
       delivery.as === 'rest' ||
       delivery.as === 'env' ||
       'allowDash' in delivery ||
-      wordsAfterProgram(after).some(
-        (word) => word.includes(`{${name}}!`) && delivery.as === 'placed',
-      );
+      (delivery.as === 'placed' && words.some((word) => word.includes(`{${name}}!`)));
     const isRespelled =
       was &&
       isSameLine &&

@@ -14,9 +14,9 @@ export function justParameters(
   recipes: Recipes,
 ): TaskParameter[] {
   const described = recipe.parameters.map((one) => ({ ...one, ...settingsOf(recipe, one.name) }));
-  const bareWordParameters = described.filter(({ flag }) => flag === undefined);
+  const positionals = described.filter(({ flag }) => flag === undefined);
   // Only a recipe with options reads a `--`, and only there could a word pass for an option.
-  const hasOptions = bareWordParameters.length < described.length;
+  const hasOptions = positionals.length < described.length;
   let hasGap = false;
 
   return described.map((one): TaskParameter => {
@@ -30,7 +30,7 @@ export function justParameters(
         ? { name, description: help, isRequired, type: 'boolean', delivery: { flag } }
         : { ...common, delivery: { flag } };
 
-    const position = bareWordParameters.indexOf(one);
+    const position = positionals.indexOf(one);
     const dashes = hasOptions
       ? { afterDoubleDash: true }
       : holdsOptions(name) && { allowDash: true };
@@ -51,7 +51,7 @@ export function justParameters(
     return {
       ...common,
       delivery,
-      sendsFallback: canSend && !hasGap && position < bareWordParameters.length - 1,
+      sendsFallback: canSend && !hasGap && position < positionals.length - 1,
     };
   });
 }

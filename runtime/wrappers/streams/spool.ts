@@ -1,5 +1,6 @@
 import { Readable, Writable } from 'node:stream';
 import type { Outlet } from '../../process/running';
+import { warn } from '../warn';
 
 const READ_AHEAD_BYTES = 1024 * 1024;
 /** Of a service that nobody reads. Any other call has the limit on captured output. */
@@ -31,10 +32,7 @@ export class Spool {
   #ending: { error: Error | undefined } | undefined;
   #resumeWriter: (() => void) | undefined;
 
-  constructor(
-    onAbandoned: () => void,
-    private readonly warn: (message: string) => void,
-  ) {
+  constructor(onAbandoned: () => void) {
     this.#readable = new Readable({
       // It reads nothing ahead, since failing a stream throws away what it holds.
       highWaterMark: 0,
@@ -71,7 +69,7 @@ export class Spool {
 
   take(): Readable {
     if (this.#droppedBytes > 0)
-      this.warn(`the oldest ${this.#droppedBytes} bytes of a service were dropped unread`);
+      warn(`the oldest ${this.#droppedBytes} bytes of a service were dropped unread`);
     [this.#isTaken, this.wasTaken, this.#droppedBytes] = [true, true, 0];
     return this.#readable;
   }

@@ -6,7 +6,6 @@ import type { AnyCallOptions, Job } from '../../base/wrapper-types';
 import type { StreamName } from '../../process/running';
 import type { Attempt } from '../attempt';
 import { errorOf } from '../error-of';
-import { warn } from '../warn';
 import { cutOff } from './cut-off';
 import { LineReader, lineIterators } from './line-reader';
 import { Spool } from './spool';
@@ -21,7 +20,7 @@ export function startJob(
   let wasStopped = false;
   // As a shell does with SIGPIPE. A service is not there for its output, so it goes on.
   const onAbandoned = (): void => void (isService || controller.abort());
-  const spools = { stdout: new Spool(onAbandoned, warn), stderr: new Spool(() => {}, warn) };
+  const spools = { stdout: new Spool(onAbandoned), stderr: new Spool(() => {}) };
   const take = (name: StreamName): Readable => {
     // A script often names `stderr` beside `stdout`, and reads it afterwards or never.
     if (options?.[name] === undefined)
