@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path';
 import { systemCauseOf } from '../runtime/base/errors';
 import { outDirOf } from '../runtime/catalog/layout';
 import { diskTree } from '../runtime/catalog/sources/disk-tree';
-import type { FileTree } from '../runtime/catalog/sources/file-tree';
 import { CompileCache } from './build/cache';
 import { checkFiles } from './build/check-files';
 import { compile } from './build/compile';
@@ -16,6 +15,7 @@ import { wholeFile } from './diagnostics/place';
 import { readBase } from './gate/base/read-base';
 import type { Finding, Verdict } from './gate/finding';
 import { runGate } from './gate/run-gate';
+import type { CheckedImports } from './runners/fit/tie-to-tasks';
 
 export interface BuildOptions {
   projectRoot: string;
@@ -37,6 +37,8 @@ export interface BuildResult extends Verdict {
   updated: string[];
   /** The handler modules that the build looked into, beside the sources. */
   handlerModules: string[];
+  /** The files of other runners that it read. */
+  taskFiles: string[];
 }
 
 /**
@@ -46,15 +48,25 @@ export interface BuildResult extends Verdict {
 export async function buildProject(
   options: BuildOptions,
   cache = new CompileCache(),
-  tree?: FileTree,
+  tree = diskTree(resolve(options.projectRoot)),
 ): Promise<BuildResult> {
   const projectRoot = resolve(options.projectRoot);
   cache.startBuild();
   const { against, minLifecycle } = options;
   const base = against === undefined ? undefined : readBase(against, projectRoot, cache);
-  const sources = loadSources(tree ?? diskTree(projectRoot));
+  const sources = loadSources(tree);
   const outDir = outDirOf(sources.workspace);
-  const compilation = await compile(sources, cache);
+  let imports: CheckedImports = { checked: [], files: [] };
+  const compilation = await compile(sources, cache, (resolution) => {
+    if (!Object.values(resolution.catalog.capabilities).some((one) => one.importedFrom))
+      return resolution;
+    // The readers bring parsers for YAML and TOML, which most builds have no use for.
+    const { withImportsChecked } =
+      require('./runners/fit/tie-to-tasks') as typeof import('./runners/fit/tie-to-tasks');
+    const { resolution: tied, ...found } = withImportsChecked(resolution, tree);
+    imports = found;
+    return tied;
+  });
   const report = new Collector();
   const handlerModules = checkFiles(projectRoot, compilation, cache, report);
 
@@ -64,7 +76,7 @@ export async function buildProject(
     : [];
   const problems = [...compilation.diagnostics, ...report.diagnostics];
   const findings = files
-    ? runGate({ projectRoot, sources, head: compilation, base, minLifecycle })
+    ? runGate({ sources, head: compilation, imports: imports.checked, base, minLifecycle })
     : [];
   const diagnostics = tidyDiagnostics([
     ...problems,
@@ -82,6 +94,7 @@ export async function buildProject(
     outDir,
     updated,
     handlerModules,
+    taskFiles: imports.files,
   };
 }
 

@@ -36,14 +36,14 @@ export function watchProject(
   let watching: { key: string; watcher: FSWatcher } | undefined;
   let hasLostFolder = false;
   const realPaths = new Map<string, string>();
-  let handlers: string[] = [];
+  let otherFiles: string[] = [];
   let queue = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
 
   return new Promise((_, reject) => {
     const projectRoot = realpathSync(options.projectRoot);
     const keepWatching = async (): Promise<void> => {
-      const scope = withRealPaths(scopeOf(projectRoot, handlers), realPaths);
+      const scope = withRealPaths(scopeOf(projectRoot, otherFiles), realPaths);
       const key = JSON.stringify(scope);
       if (key === watching?.key && !hasLostFolder) return;
       hasLostFolder = false;
@@ -56,7 +56,7 @@ export function watchProject(
     const rebuild = async (): Promise<void> => {
       await keepWatching();
       const result = await buildProject(options, cache);
-      handlers = result.handlerModules;
+      otherFiles = [...result.handlerModules, ...result.taskFiles];
       await keepWatching();
       onBuild(result);
     };
@@ -74,9 +74,9 @@ export function watchProject(
   });
 }
 
-function scopeOf(projectRoot: string, handlers: string[]): Scope {
+function scopeOf(projectRoot: string, otherFiles: string[]): Scope {
   const pathOf = (name: string): string => projectFile(projectRoot, name);
-  const files = [WORKSPACE_FILE, ...handlers].map(pathOf);
+  const files = [WORKSPACE_FILE, ...otherFiles].map(pathOf);
   try {
     const workspace = new SourceFiles(projectRoot).settings();
     const bases = fastGlob

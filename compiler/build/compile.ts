@@ -10,10 +10,15 @@ export interface Compilation extends Resolution {
   files?: OutputFiles;
 }
 
-/** Sources in; catalog, files and diagnostics out. No I/O. */
-export async function compile(sources: Sources, cache = new CompileCache()): Promise<Compilation> {
-  const resolution = resolveCatalog(sources, cache);
-  if (hasErrors(resolution.diagnostics)) return resolution;
+/** Sources in; catalog, files and diagnostics out. No I/O. `finish` adds what other files decide. */
+export async function compile(
+  sources: Sources,
+  cache = new CompileCache(),
+  finish = (sound: Resolution): Resolution => sound,
+): Promise<Compilation> {
+  const resolved = resolveCatalog(sources, cache);
+  if (hasErrors(resolved.diagnostics)) return resolved;
+  const resolution = finish(resolved);
   // ts-morph is slow to load, and a build with errors has no use for it.
   const { emitFiles } = require('./emit/files') as typeof import('./emit/files');
   const settings = {

@@ -41,9 +41,25 @@ export const RULES = {
     '`gate.toolspaces` names a toolspace that has no capabilities.',
     'correct the name, or remove the entry',
   ),
+  'task-gone': required(
+    'The task that a capability was imported from is gone, or has another name.',
+    'correct its command and `importedFrom`, or remove the capability',
+  ),
+  'task-mismatch': required(
+    'An imported task requires a value that it is not sent, or a value would land in another parameter.',
+    'run `axf import --update`',
+  ),
+  'task-unreadable': required(
+    'The file of an imported task cannot be read, so the import cannot be checked.',
+    'correct the file, or remove `importedFrom` to call the task unchecked',
+  ),
+  'task-unsafe': ruleOf('warning', 'nothing')(
+    'An imported task would run, change or ignore the value of an argument, or act on another folder.',
+    'run `axf import --update`',
+  ),
   'unused-waiver': ruleOf('warning', 'nothing')(
     'A waiver matches no finding.',
-    'remove it, before it excuses a later change',
+    'remove it, or correct its rule or ID',
   ),
 
   'capability-removed': error(
@@ -73,6 +89,23 @@ export const RULES = {
     'Bare words on the command line, or the words after `--`, now mean something else.',
     'keep the order, and add new positions at the end',
   ),
+  'default-sent': error(
+    'A new argument has a default that sends something, so existing calls do something else.',
+    'leave the default out, or choose one that sends nothing',
+  ),
+  'option-shadowed': error(
+    "A new argument takes over one of axf's options, such as `--dry-run`.",
+    'give the argument another name, and keep its flag with `argMap`',
+  ),
+  'out-dir-moved': fromCommit(
+    error('`outDir` has moved, so imports of the wrappers fail.', RESTORE),
+  ),
+  'script-broken': fromCommit(
+    error(
+      'A script has lost its executable bit, or its `#!` line has gained CRLF or a BOM.',
+      'run `git update-index --chmod=+x` on it, or save it with LF and no BOM',
+    ),
+  ),
   'default-changed': error('A default has another value, or is gone.', SUCCESSOR),
   'output-mode-lost': error('An output mode is gone.', SUCCESSOR),
   'output-field-lost': error('A required output field is gone or optional.', SUCCESSOR),
@@ -101,6 +134,9 @@ export const RULES = {
   'path-unconfined': granting(
     error('A value is no longer held to the `workspace-path` format.', RESTORE),
   ),
+  'pattern-loosened': granting(
+    error('A value that a task pastes into a shell may now hold more characters.', RESTORE),
+  ),
   'gate-weakened': fromCommit(error('`gate` requires less than it did.', RESTORE)),
   'base-invalid': fromCommit(
     error(
@@ -113,6 +149,18 @@ export const RULES = {
     warning(
       'A new capability can be run at once: it is already active or deprecated.',
       'review it now, or add it as a draft',
+    ),
+  ),
+  'changed-since-review': granting(
+    warning(
+      'A reviewed capability is released with another command, level or set of arguments.',
+      'review it again',
+    ),
+  ),
+  'reader-loosened': granting(
+    warning(
+      'A `none` or `read` capability has lost a `pattern` or a format, or now takes undeclared arguments.',
+      'check that no value can make it do more than read',
     ),
   ),
   'target-changed': warning('The command, file, handler or fixed words changed.', REVIEW),
@@ -136,9 +184,17 @@ export const RULES = {
     'check what the child now receives with `axf run --dry-run`',
   ),
   'script-changed': fromCommit(
-    warning('The content of the target script or handler module changed.', REVIEW),
+    warning(
+      'A file that the command, its tasks or its scripts name or import has changed.',
+      REVIEW,
+    ),
   ),
-  'task-changed': fromCommit(warning('The body of an imported task changed.', REVIEW)),
+  'task-changed': fromCommit(
+    warning(
+      "A task that it may run, or a part of that task's file that bears on every task, has changed.",
+      REVIEW,
+    ),
+  ),
   'default-added': warning(
     'Calls that leave an optional argument out now send a value.',
     'check that it is what the program did without one',
@@ -189,6 +245,12 @@ export const RULES = {
   'argument-widened': granting(info('An argument accepts more, or is no longer required.')),
   'timeout-relaxed': granting(info('A timeout is longer or gone.')),
   'output-refined': info('The output has a new field, or promises more.'),
+  'waiver-expired': fromCommit(
+    info(
+      'A waiver is already in the base, word for word, so it excuses nothing.',
+      'remove it; to waive another change, give another reason',
+    ),
+  ),
   'details-changed': info('A summary, description, label, example or the like changed.'),
   'partial-comparison': info(
     'Says what the base could not show, such as scripts in a catalog file.',

@@ -1,48 +1,72 @@
 import type { LifecycleState } from '../../runtime/catalog/capability';
-import { WORKSPACE_FILE } from '../../runtime/catalog/layout';
+import { isOffered } from '../../runtime/catalog/capability';
+import { outDirOf, WORKSPACE_FILE } from '../../runtime/catalog/layout';
 import type { Sources } from '../build/load/load-sources';
 import type { Resolution } from '../build/resolve/catalog';
-import type { Locator } from '../diagnostics/place';
-import { locator } from '../diagnostics/place';
+import type { SourceFile } from '../diagnostics/place';
+import { below, locator } from '../diagnostics/place';
+import { WHOLE_GATE } from '../diagnostics/rules';
+import type { CheckedImport } from '../runners/fit/check-imports';
+import type { Commit } from './base/commit';
 import type { Base } from './base/read-base';
 import { compareCatalogs } from './compare/catalogs';
 import { compareGates } from './compare/gates';
-import { compareScripts } from './compare/scripts';
 import type { Finding } from './finding';
-import type { GateSettings } from './requirements';
+import { finding } from './finding';
+import { judgeImports } from './imports';
 import { checkRequirements, toolspacesOf } from './requirements';
 import { applyWaivers } from './waivers';
 
 export interface GateInput {
-  projectRoot: string;
   sources: Sources;
   /** The catalog that is being built. It has no errors. */
   head: Resolution;
+  imports: CheckedImport[];
   base?: Base;
   minLifecycle?: LifecycleState;
 }
 
-export function runGate({ projectRoot, sources, head, base, minLifecycle }: GateInput): Finding[] {
+export function runGate({ sources, head, imports, base, minLifecycle }: GateInput): Finding[] {
   const { gate = {} } = sources.workspace;
-  const atGate = locator(sources.workspaceSource ?? { name: WORKSPACE_FILE, text: '' }, 'gate');
-  let findings = checkRequirements(head, gate, minLifecycle, atGate);
-  if (base) {
-    findings = findings.concat(compareWithBase(projectRoot, base, head, gate, atGate));
-  }
+  const atGate = locator(workspaceSourceOf(sources), 'gate');
+  const findings = [
+    ...checkRequirements(head, gate, minLifecycle, atGate),
+    ...judgeImports(imports, head),
+    ...(base ? [...base.findings, ...compareCatalogs(base, head, imports)] : []),
+    ...(base?.commit ? compareWithCommit(base, base.commit, head, sources) : []),
+  ];
   return applyWaivers(findings, gate.waivers ?? [], head.catalog, base, atGate);
 }
 
-function compareWithBase(
-  projectRoot: string,
+function workspaceSourceOf({ workspaceSource }: Sources): SourceFile {
+  return workspaceSource ?? { name: WORKSPACE_FILE, text: '' };
+}
+
+function compareWithCommit(
   base: Base,
+  commit: Commit,
   head: Resolution,
-  gate: GateSettings,
-  atGate: Locator,
+  sources: Sources,
 ): Finding[] {
+  // It brings TypeScript's parser, and those for YAML and TOML.
+  const { compareCode } = require('./code/compare-code') as typeof import('./code/compare-code');
+  const { gate = {} } = sources.workspace;
+  const outDir = outDirOf(sources.workspace);
+  const at = locator(workspaceSourceOf(sources));
+  const hasMoved =
+    base.outDir !== outDir && Object.values(base.catalog.capabilities).some(isOffered);
   return [
-    ...base.findings,
-    ...compareCatalogs(base, head),
-    ...(base.gate ? compareGates(base.gate, gate, toolspacesOf(head), atGate) : []),
-    ...(base.commit ? compareScripts(projectRoot, base.commit, base.catalog, head) : []),
+    ...(hasMoved
+      ? [
+          finding(
+            'out-dir-moved',
+            WHOLE_GATE,
+            at('outDir'),
+            `the wrappers have moved from ${base.outDir}/ to ${outDir}/`,
+          ),
+        ]
+      : []),
+    ...compareGates(base.gate ?? {}, gate, toolspacesOf(head), below(at, 'gate')),
+    ...compareCode(commit, base.catalog, head, outDir),
   ];
 }

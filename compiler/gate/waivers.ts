@@ -24,8 +24,13 @@ export function applyWaivers(
 ): Finding[] {
   const byKey = (list: Waiver[] = []): Map<string, Waiver> =>
     new Map(list.map((waiver) => [keyFor(waiver.rule, waiver.capability), waiver]));
-  const current = byKey(waivers);
   const earlier = base?.gate && byKey(base.gate.waivers);
+  const isOld = (waiver: Waiver): boolean =>
+    earlier?.get(keyFor(waiver.rule, waiver.capability))?.reason === waiver.reason;
+  // It was written for a change that has merged, and must not excuse the next one.
+  const hasExpired = (waiver: Waiver): boolean =>
+    RULES[waiver.rule].needs !== 'nothing' && isOld(waiver);
+  const current = byKey(waivers.filter((waiver) => !hasExpired(waiver)));
   const used = new Set<Waiver>();
 
   const judged = findings.map((one): Finding => {
@@ -33,7 +38,7 @@ export function applyWaivers(
     const waiver = current.get(key);
     if (!waiver) return one;
     used.add(waiver);
-    const isNew = earlier !== undefined && earlier.get(key)?.reason !== waiver.reason;
+    const isNew = earlier !== undefined && !isOld(waiver);
     return {
       ...one,
       severity: 'info',
@@ -44,6 +49,11 @@ export function applyWaivers(
   for (const [index, waiver] of waivers.entries()) {
     if (used.has(waiver) || mayServeAnotherBuild(waiver, catalog, base)) continue;
     const { rule, capability } = waiver;
+    if (hasExpired(waiver)) {
+      const message = `the waiver of \`${rule}\` for \`${capability}\` is already in the base, so it excuses nothing`;
+      judged.push(finding('waiver-expired', capability, atGate('waivers', index), message));
+      continue;
+    }
     const ids = Object.keys(catalog.capabilities);
     const meant = ids.find((id) => id.endsWith(`.${capability}`)) ?? capability;
     const isKnown = capability === WHOLE_GATE || ids.includes(capability);

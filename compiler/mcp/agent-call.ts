@@ -6,6 +6,7 @@ import { type CallContext, createContext } from '../../runtime/call/context';
 import type { CallEvent, InvokeOptions } from '../../runtime/call/options';
 import { type Capability, type Entry, sideEffectsAbove } from '../../runtime/catalog/capability';
 import { invoke } from '../../runtime/flow/invoke';
+import { entryTakingFile } from '../catalog/describe/command-text';
 import { withoutRefusedNulls } from './absent-nulls';
 import type { ToolContext } from './call';
 import type { Confirmation } from './confirmation';
@@ -40,7 +41,15 @@ export class AgentCall {
     this.args = withoutRefusedNulls(entry, given);
     if (rest !== undefined && Object.hasOwn(this.args, rest)) {
       const message = `\`${rest}\` is passed on unchecked, so it cannot be given over MCP`;
-      throw new CapabilityError('invalid_args', message);
+      const { importedFrom } = entry.capability;
+      const remedy = 'an author can declare an argument in its place';
+      throw new CapabilityError(
+        'invalid_args',
+        message,
+        importedFrom?.file.endsWith('package.json')
+          ? `${remedy}: ${entryTakingFile(entry.capability.executionTarget)}`
+          : remedy,
+      );
     }
     this.context = createContext(host, {
       ceilings: [offer.fence.ceiling, readOnly ? 'read' : undefined],

@@ -2,6 +2,7 @@
 // the call with its person's answer. For older clients the SDK makes the rounds by elicitation.
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
 import { isObject } from '../../runtime/base/json-value';
+import { promptsOf } from '../../runtime/call/authorise';
 import type { Outline, PreparedCall } from '../../runtime/call/prepare';
 import { describeCall } from '../catalog/describe/call';
 import { shorten } from '../catalog/describe/shorten';
@@ -49,6 +50,7 @@ function questionAbout(call: PreparedCall, token: string): InputRequiredResult {
     `Run ${id} (side effects: ${sideEffects})?`,
     shorten(summary, 300),
     describeCall(call),
+    ...promptsOf(call),
   ].join('\n');
   // A form without a field is one that some clients accept unseen.
   const confirm = { type: 'boolean', title: 'Run it', default: false } as const;

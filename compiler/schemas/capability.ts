@@ -59,6 +59,7 @@ const argMapEntry = record('How one argument reaches the child.', {
   allowDash: { description: 'Lets the value start with `-`.', type: 'boolean' },
   rest: onlyTrue('Takes the words after `--`, and sends them last and unchecked.'),
   env: variableName('Sends it as this environment variable.'),
+  with: list({ type: 'string' }, 'Fixed words that are sent whenever `env` is.'),
   stdin: onlyTrue('Sends it on standard input.'),
 });
 
@@ -108,6 +109,7 @@ const FIELDS: JsonObject = {
   ...JOB_FIELDS,
   defaults: { description: 'Argument values that callers can override.', type: 'object' },
   policies: policies('Checks made before anything is launched.'),
+  prompt: text('Shown to whoever is asked to approve a call. It implies `require_confirmation`.'),
   scope: choice(SCOPES, "The ID's first part."),
   provider: text('A label for the tool behind it.'),
   owner: text('Who answers for it.'),
@@ -130,6 +132,7 @@ const FIELDS: JsonObject = {
       runner: text('The kind of file that the task came from.'),
       file: text('That file, relative to the project root.'),
       task: text("The task's name there."),
+      parameters: list({ type: 'string' }, "The task's parameters when it was imported, in order."),
     },
     ['runner', 'file', 'task'],
   ),

@@ -76,7 +76,11 @@ export const step: JsonObject = {
 const variant = {
   description: 'What replaces the target on this platform; null where it is not supported.',
   anyOf: [
-    record('Keys that replace those of the manifest.', { ...COMMAND, executionTarget }),
+    record('Keys that replace those of the manifest.', {
+      ...COMMAND,
+      executionTarget,
+      without: list({ type: 'string' }, 'Optional arguments that are refused on this platform.'),
+    }),
     { type: 'null' },
   ],
 };

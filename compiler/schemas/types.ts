@@ -198,6 +198,10 @@ export interface Manifest {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
     /**
      * What replaces the target on this platform; null where it is not supported.
@@ -324,6 +328,10 @@ export interface Manifest {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
     /**
      * What replaces the target on this platform; null where it is not supported.
@@ -450,6 +458,10 @@ export interface Manifest {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
   };
   /**
@@ -647,6 +659,10 @@ export interface Manifest {
            */
           env?: string;
           /**
+           * Fixed words that are sent whenever `env` is.
+           */
+          with?: string[];
+          /**
            * Sends it on standard input.
            */
           stdin?: true;
@@ -710,6 +726,10 @@ export interface Manifest {
     'require_workspace_binding' | 'require_confirmation' | 'require_read_only' | 'require_sandbox'
   )[];
   /**
+   * Shown to whoever is asked to approve a call. It implies `require_confirmation`.
+   */
+  prompt?: string;
+  /**
    * The ID's first part.
    */
   scope?: 'global' | 'workspace' | 'toolspace';
@@ -758,6 +778,10 @@ export interface Manifest {
      * The task's name there.
      */
     task: string;
+    /**
+     * The task's parameters when it was imported, in order.
+     */
+    parameters?: string[];
   };
 }
 
@@ -977,6 +1001,10 @@ export interface Fields {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
     /**
      * What replaces the target on this platform; null where it is not supported.
@@ -1103,6 +1131,10 @@ export interface Fields {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
     /**
      * What replaces the target on this platform; null where it is not supported.
@@ -1229,6 +1261,10 @@ export interface Fields {
          */
         module?: string;
       };
+      /**
+       * Optional arguments that are refused on this platform.
+       */
+      without?: string[];
     } | null;
   };
   /**
@@ -1426,6 +1462,10 @@ export interface Fields {
            */
           env?: string;
           /**
+           * Fixed words that are sent whenever `env` is.
+           */
+          with?: string[];
+          /**
            * Sends it on standard input.
            */
           stdin?: true;
@@ -1489,6 +1529,10 @@ export interface Fields {
     'require_workspace_binding' | 'require_confirmation' | 'require_read_only' | 'require_sandbox'
   )[];
   /**
+   * Shown to whoever is asked to approve a call. It implies `require_confirmation`.
+   */
+  prompt?: string;
+  /**
    * The ID's first part.
    */
   scope?: 'global' | 'workspace' | 'toolspace';
@@ -1537,6 +1581,10 @@ export interface Fields {
      * The task's name there.
      */
     task: string;
+    /**
+     * The task's parameters when it was imported, in order.
+     */
+    parameters?: string[];
   };
 }
 
@@ -1797,6 +1845,10 @@ export interface WorkspaceFile {
         | 'below-min-lifecycle'
         | 'missing-owner'
         | 'missing-policy'
+        | 'task-gone'
+        | 'task-mismatch'
+        | 'task-unreadable'
+        | 'task-unsafe'
         | 'capability-removed'
         | 'capability-demoted'
         | 'platform-dropped'
@@ -1806,6 +1858,10 @@ export interface WorkspaceFile {
         | 'argument-required'
         | 'argument-narrowed'
         | 'position-changed'
+        | 'default-sent'
+        | 'option-shadowed'
+        | 'out-dir-moved'
+        | 'script-broken'
         | 'default-changed'
         | 'output-mode-lost'
         | 'output-field-lost'
@@ -1821,9 +1877,12 @@ export interface WorkspaceFile {
         | 'fixed-changed'
         | 'secret-unmarked'
         | 'path-unconfined'
+        | 'pattern-loosened'
         | 'gate-weakened'
         | 'base-invalid'
         | 'arrives-active'
+        | 'changed-since-review'
+        | 'reader-loosened'
         | 'target-changed'
         | 'steps-changed'
         | 'readiness-changed'

@@ -16,3 +16,9 @@ export function fingerprint(text: string): string {
   const number = BigInt(`0x1${Buffer.from(plainText(text)).toString('hex')}0000000000000000`);
   return (number % PRIME).toString(16).padStart(16, '0');
 }
+
+/** Of what the groups of a regular expression find in a text. */
+export function fingerprintOfMatches(text: string, pattern: string): string {
+  const found = Array.from(text.matchAll(new RegExp(pattern, 'gm')), (match) => match.slice(1));
+  return fingerprint(JSON.stringify(found));
+}

@@ -1,8 +1,9 @@
 import { CapabilityError, errorFrom, refusal } from '../base/errors';
+import { oneLine } from '../base/text';
 import { commandPath } from '../catalog/capability';
 import { loadValidator } from '../validation/validator';
 import { aborted, isAborted } from './cancel';
-import type { PreparedCall } from './prepare';
+import type { Outline, PreparedCall } from './prepare';
 import { explanations } from './refuse-args';
 
 /** A call that may start. Only `authorise` makes one, so no road goes round it. */
@@ -37,7 +38,10 @@ async function confirm(call: PreparedCall): Promise<void> {
   const { capability } = call.entry;
   const { id, sideEffects } = capability;
   if (!call.options.ask) {
-    const message = `\`${id}\` needs confirmation (side effects: ${sideEffects})`;
+    const message = [
+      `\`${id}\` needs confirmation (side effects: ${sideEffects})`,
+      ...promptsOf(call),
+    ].join(': ');
     throw refusal('confirmation_required', message, {
       kind: 'unconfirmed',
       path: commandPath(capability),
@@ -48,4 +52,19 @@ async function confirm(call: PreparedCall): Promise<void> {
       'confirmation_declined',
       `\`${id}\` was not approved, so nothing ran`,
     );
+}
+
+/** What the authors of a call, and of its steps, want read before it is approved. */
+export function promptsOf({ entry, outline }: PreparedCall): string[] {
+  const ofStep = (step: Outline): string[] =>
+    'call' in step ? promptsOf(step.call) : step.steps.flatMap(ofStep);
+  const own = oneLine(entry.capability.prompt ?? '');
+  return [
+    ...new Set([
+      own,
+      ...Object.values(outline ?? {})
+        .flat()
+        .flatMap(ofStep),
+    ]),
+  ].filter(Boolean);
 }

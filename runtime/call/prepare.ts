@@ -1,9 +1,9 @@
 import type { JsonObject } from '../base/api';
-import { usageError } from '../base/errors';
+import { CapabilityError, usageError } from '../base/errors';
 import { callsInProject } from '../base/outer-calls';
 import type { Capability, Entry } from '../catalog/capability';
 import type { GroupStep } from '../catalog/flow';
-import { entryOn } from '../catalog/platforms';
+import { entryOn, platformOf } from '../catalog/platforms';
 import type { FlowTarget, Target } from '../catalog/target';
 import { type BuiltInTarget, type ModuleTarget, targetOf } from '../catalog/target';
 import { withHostVars } from '../plan/host-vars';
@@ -64,6 +64,14 @@ export function prepareCall(
     ceiling: context.ceiling,
     outerCalls: callsInProject(context.outerCalls, host.projectRoot),
   });
+
+  const misfit = capability.origin.task?.misfits?.[platformOf(host.platform) ?? 'linux'];
+  if (misfit)
+    throw new CapabilityError(
+      'stale_catalog',
+      `\`${capability.id}\` no longer fits its task: ${misfit}`,
+      'run `axf import --update`',
+    );
 
   const target = targetOf(capability);
   const root = host.executionRoot ?? host.cwd;

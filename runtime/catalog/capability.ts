@@ -94,7 +94,7 @@ export type Delivery =
   /** Sent by the placeholders of a `run` line. With a `position`, it takes a bare word on axf's own. */
   | { as: 'placed'; position?: number }
   /** For a script, a variable without a true value is unset, and its value is no option. */
-  | { as: 'env'; variable: string; forScript?: true; allowDash?: true }
+  | { as: 'env'; variable: string; with?: string[]; forScript?: true; allowDash?: true }
   | { as: 'stdin' };
 
 /** What a command line needs to know about a schema to turn text into a value. */
@@ -131,6 +131,19 @@ export interface Origin {
   fingerprints: Fingerprints;
   /** Of the workspace's `include`, when it has one. */
   includeFingerprint?: string;
+  /** For an imported task that tells values apart by their order. */
+  task?: {
+    headers: TaskHeader[];
+    /** Why a value would land in the wrong parameter there. */
+    misfits?: Partial<Record<Platform, string>>;
+  };
+}
+
+/** The text in which a task declares its parameters, as the groups of a regular expression find it. */
+export interface TaskHeader {
+  file: string;
+  pattern: string;
+  fingerprint: string;
 }
 
 export interface ServiceSettings {
@@ -182,6 +195,8 @@ export interface Capability {
   defaults: JsonObject;
   fixed: JsonObject;
   policies: Policy[];
+  /** Shown to whoever is asked to approve a call. */
+  prompt?: string;
   outputModes: (typeof OUTPUT_MODES)[number][];
   outputSchema?: JsonObject;
   successExitCodes: number[];

@@ -1,5 +1,6 @@
 // Whether a project's sources still describe a capability as it was built.
 import type { JsonObject } from '../base/api';
+import { fingerprintOfMatches } from '../base/fingerprint';
 import type { Capability } from './capability';
 import { fingerprintsFor, includeFingerprint, kindOf, toolspacesOver } from './declarations';
 import { calleeFacts } from './flow';
@@ -30,6 +31,9 @@ export function checkFresh(capability: Capability, sources: SourceFiles): void {
   }
   checkStillIncluded(capability, mountFiles, sources);
   checkForNewMount(capability, mountFiles, sources);
+  for (const { file, pattern, fingerprint } of capability.origin.task?.headers ?? [])
+    if (fingerprintOfMatches(sources.text(file), pattern) !== fingerprint)
+      throw staleSource(file, 'has changed');
 }
 
 function checkStillIncluded(

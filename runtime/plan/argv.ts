@@ -57,6 +57,7 @@ export function mapArgs(capability: Capability, args: JsonObject): MappedArgs {
       mapped.stdin = wellFormed(name, textOf(value));
     } else if (delivery.as === 'env') {
       mapped.env[delivery.variable] = withoutNul(name, textOf(value));
+      for (const text of delivery.with ?? []) mapped.words.push({ text });
       if (delivery.forScript) notAnOption(name, delivery, textOf(value));
     } else {
       const texts = wordsFor(name, delivery, value);

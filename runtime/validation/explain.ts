@@ -1,6 +1,7 @@
 import type { ErrorObject } from 'ajv';
-import { keysOfPointer } from '../base/json-value';
+import { keysOfPointer, own } from '../base/json-value';
 import { joinWords, quoted } from '../base/text';
+import { PATTERN_REASONS } from './plain-words';
 
 /** One thing that is wrong with a value. It never quotes the value, which may be a secret. */
 export interface Violation {
@@ -197,7 +198,9 @@ function predicateOf({ keyword, params }: ErrorObject): string {
     case 'contains':
       return 'must contain the right number of matching items';
     case 'pattern':
-      return `must match the pattern ${quoted(params.pattern)}`;
+      return (
+        own(PATTERN_REASONS, params.pattern) ?? `must match the pattern ${quoted(params.pattern)}`
+      );
     case 'format':
       return params.format === 'workspace-path'
         ? 'must be a path inside the execution root'

@@ -119,10 +119,13 @@ const counts = { inputs: 0, comparedWithMake: 0 };
 
 function tasksIn(text: string): Task[] | UnreadableFile {
   try {
-    return makefile.read(
-      { read: (name) => (name === 'Makefile' ? text : undefined), find: () => [] },
+    const read = (name: string): string | undefined => (name === 'Makefile' ? text : undefined);
+    const { tasks, parts } = makefile.read(
+      { read, readAnyBytes: read, find: () => [] },
       'Makefile',
     );
+    parts();
+    return tasks;
   } catch (error) {
     if (error instanceof UnreadableFile) return error;
     throw error;
@@ -134,7 +137,6 @@ function check(text: string): void {
   const started = process.cpuUsage();
   const tasks = tasksIn(text);
   const offered = Array.isArray(tasks) ? tasks.filter(({ skip }) => skip === undefined) : [];
-  for (const task of offered) task.body();
   const drafts = offered.map(draftOf);
   if (process.cpuUsage(started).user > SLOW_MS * 1000) throw new Error('it is slow');
   if (text.length > 5000) return;

@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import picomatch from 'picomatch';
 import { testWith } from './needs-program';
 import { assert, IS_WINDOWS, Project, REPOSITORY } from './rig';
 
@@ -48,22 +49,12 @@ export function skipsOf({ skipped }) {
 }
 
 /** Runs a draft through its real runner. `shown` is what show.js was last given. */
-export async function call(project, path, args = {}) {
-  const env = {
-    PATH,
-    MISE_OFFLINE: '1',
-    MISE_TRUSTED_CONFIG_PATHS: project.root,
-    // Task colours its own lines when CI is set, even into a pipe.
-    NO_COLOR: '1',
-    MISE_STATE_DIR: project.path('.state'),
-    MISE_CACHE_DIR: project.path('.cache'),
-  };
+export async function call(project, path, args = {}, { env = {}, cwd = project.root } = {}) {
   const result = await project.json(
     ['run', '--any-lifecycle', '--yes', '--args', JSON.stringify(args), path],
-    { env },
+    { env: { ...runnerEnvironment(project), ...env }, cwd },
   );
-  const shown = [...(result.data ?? result.stdout).matchAll(/^SHOWN(.*)/gm)].at(-1)?.[1];
-  return { ...result, exit: result.exit, shown: shown && JSON.parse(shown) };
+  return { ...result, exit: result.exit, shown: shownIn(result.data ?? result.stdout).at(-1) };
 }
 
 export async function assertShows(project, path, args, expected) {
@@ -74,4 +65,30 @@ export async function assertShows(project, path, args, expected) {
 export async function assertRefuses(project, path, args) {
   const { error, exit } = await call(project, path, args);
   assert.deepEqual([error?.code, exit], ['invalid_args', 125], JSON.stringify(args));
+}
+
+/** What a reader makes of files that are only in memory. The first is the runner's own. */
+export function tasksIn(reader, texts) {
+  const read = (name) => texts[name];
+  const find = (globs) =>
+    Object.keys(texts).filter((name) => picomatch.isMatch(name, globs, { dot: true }));
+  return reader.read({ read, readAnyBytes: read, find }, Object.keys(texts)[0]).tasks;
+}
+
+/** What the real runners need in order to work offline, and without a question. */
+export function runnerEnvironment(project) {
+  return {
+    PATH,
+    MISE_OFFLINE: '1',
+    MISE_TRUSTED_CONFIG_PATHS: project.root,
+    // Task colours its own lines when CI is set, even into a pipe.
+    NO_COLOR: '1',
+    MISE_STATE_DIR: project.path('.state'),
+    MISE_CACHE_DIR: project.path('.cache'),
+  };
+}
+
+/** The words of each time that show.js ran. */
+export function shownIn(output) {
+  return Array.from(output.matchAll(/^SHOWN(.*)/gm), ([, words]) => JSON.parse(words));
 }

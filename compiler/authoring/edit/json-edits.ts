@@ -9,6 +9,7 @@ import {
   parseTree,
 } from 'jsonc-parser';
 import type { Json, JsonObject } from '../../../runtime/base/api';
+import { isObject, own } from '../../../runtime/base/json-value';
 import type { JsonPath } from '../../diagnostics/place';
 import { flatText, jsonText } from './json-text';
 
@@ -193,4 +194,26 @@ function planRemoval(text: string, object: Node, { remove }: ObjectEdit): Edit[]
   return comma && comma.offset < offset
     ? [...edits, { offset: comma.offset, length: 1, content: '' }]
     : edits;
+}
+
+/** Turns the object at `path` from `before` into `after`, and touches only the values that differ. */
+export function editToward(
+  text: string,
+  path: JsonPath,
+  before: JsonObject,
+  after: JsonObject,
+): string {
+  const keys = Object.keys(after).filter((key) => after[key] !== undefined);
+  let edited = text;
+  for (const [index, key] of keys.entries()) {
+    const [from, to] = [own(before, key), after[key] as Json];
+    if (JSON.stringify(from) === JSON.stringify(to)) continue;
+    edited =
+      isObject(from) && isObject(to)
+        ? editToward(edited, [...path, key], from, to)
+        : editJson(edited, [{ path, set: { [key]: to }, after: keys.slice(0, index).reverse() }]);
+  }
+  for (const key of Object.keys(before))
+    if (!keys.includes(key)) edited = editJson(edited, [{ path, remove: key }]);
+  return edited;
 }

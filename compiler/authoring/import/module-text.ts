@@ -13,18 +13,23 @@ export function newModuleText(
   entries: Entries,
 ): string {
   const all = entries.map(([, fields]) => fields);
-  const { executionTarget: { command, cwd } = {}, argsSchema, argMap } = all[0] ?? {};
-  const sameArguments =
-    all.length > 1 &&
-    all.every((one) => isDeepStrictEqual([one.argsSchema, one.argMap], [argsSchema, argMap]));
-  const shared: Fields = {
-    executionTarget: { command, cwd },
-    ...(sameArguments && { argsSchema, argMap }),
-  };
+  const shared: Fields = {};
+  for (const key of ['cwd', 'args', 'argMap'] as const) {
+    const texts = all.map((fields) => JSON.stringify(fields[key]));
+    const countOf = (text: string): number => texts.filter((one) => one === text).length;
+    const [common] = [...new Set(texts)].sort((a, b) => countOf(b) - countOf(a));
+    if (common && countOf(common) > 1 && all.every((fields) => key in fields))
+      shared[key] = JSON.parse(common);
+  }
   const capabilities = Object.fromEntries(
     entries.map(([key, fields]) => [key, beside(shared, fields)]),
   );
-  return jsonFile({ $schema, module, shared, capabilities });
+  return jsonFile({
+    $schema,
+    module,
+    ...(Object.keys(shared).length > 0 && { shared }),
+    capabilities,
+  });
 }
 
 /** Only inserts, so every byte that was there stays. */
@@ -36,22 +41,27 @@ export function withEntries(text: string, shared: Fields, entries: Entries): str
 }
 
 /** What an entry must say so that, with `shared`, it means `fields`. */
-function beside(shared: Fields, fields: Fields): Fields {
+export function beside(shared: Fields, fields: Fields): Fields {
   const differing = <Value extends object>(own: Value, common: Value): Value =>
     Object.fromEntries(
       Object.entries(own).filter(
         ([key, value]) => !isDeepStrictEqual(value, common[key as keyof Value]),
       ),
     ) as Value;
-  const { argsSchema = shared.argsSchema && { type: 'object' }, argMap = shared.argMap && {} } =
-    fields;
-  const executionTarget = differing(fields.executionTarget ?? {}, shared.executionTarget ?? {});
+  const takesNone = (shared.args ?? shared.argsSchema) && !(fields.args ?? fields.argsSchema);
+  const whole: Fields = {
+    ...fields,
+    ...(fields.executionTarget && {
+      executionTarget: differing(fields.executionTarget, shared.executionTarget ?? {}),
+    }),
+    ...(takesNone && { args: {} }),
+    ...(shared.argMap && !fields.argMap && { argMap: {} }),
+  };
   // The review state is always an entry's own, so that promoting the others does not promote it.
-  const common = {
+  return differing(whole, {
     ...shared,
     sideEffects: undefined,
     lifecycleState: undefined,
     executionTarget: undefined,
-  };
-  return differing<Fields>({ ...fields, executionTarget, argsSchema, argMap }, common);
+  });
 }

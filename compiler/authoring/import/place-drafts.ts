@@ -30,6 +30,7 @@ export function placeDrafts(
   project: ProjectEdit,
   drafts: Draft[],
   mayAppend: boolean,
+  earlier: Changes,
 ): PlacedDrafts {
   const paths = new ShortPaths(Object.keys(project.before.catalog.capabilities));
   const modules = project.sources.files
@@ -39,7 +40,7 @@ export function placeDrafts(
     modules.find((one) => one.module === module && Object.keys(one.capabilities).length === 0);
   const homes = homesBySource(project, modules);
   const claimed = new Set([...homes.values()].map(({ module }) => module));
-  const { changes, placed }: PlacedDrafts = { changes: new Map(), placed: [] };
+  const { changes, placed }: PlacedDrafts = { changes: new Map(earlier), placed: [] };
 
   for (const [source, group] of grouped(drafts, ({ task }) => sourceKey(task))) {
     const known = homes.get(source);
@@ -56,7 +57,11 @@ export function placeDrafts(
       changes.set(
         manifest,
         appendTo
-          ? withEntries(project.snapshot.textOf(manifest) as string, appendTo.shared ?? {}, entries)
+          ? withEntries(
+              earlier.get(manifest) ?? (project.snapshot.textOf(manifest) as string),
+              appendTo.shared ?? {},
+              entries,
+            )
           : newModuleText(schemaLink(project.root, manifest, 'module'), module, entries),
       );
       placed.push(

@@ -1,5 +1,8 @@
 // Compares the tasks in a project's files with the capabilities that were imported from them.
 import type { Capability } from '../../../runtime/catalog/capability';
+import type { CheckedImport } from '../../runners/fit/check-imports';
+import { checkImports } from '../../runners/fit/check-imports';
+import { reasonNotToOffer } from '../../runners/offer';
 import {
   type Files,
   type ImportedFrom,
@@ -7,7 +10,7 @@ import {
   type Task,
   UnreadableFile,
 } from '../../runners/reader';
-import { readerOf, sourceKey, taskKey } from '../../runners/readers';
+import { readerOf, taskKey } from '../../runners/readers';
 import type { ProjectEdit } from '../init/project-edit';
 import { IGNORE_KEY, ignoreTest } from './ignored';
 
@@ -16,10 +19,8 @@ export type Imported = Capability & { importedFrom: ImportedFrom };
 export interface Survey {
   fresh: Task[];
   skipped: (ImportedFrom & { reason: string })[];
-  /** Capabilities whose task is still there. */
-  kept: Imported[];
-  /** Capabilities whose task is not. */
-  gone: Imported[];
+  /** The capabilities that were imported before. */
+  imports: CheckedImport[];
   unreadable: { file: string; message: string }[];
 }
 
@@ -36,15 +37,18 @@ export function surveyTasks(
   readers: readonly Reader[],
 ): Survey {
   const isIgnored = ignoreTest(project.sources.workspace);
-  const survey: Survey = { fresh: [], skipped: [], kept: [], gone: [], unreadable: [] };
-  const attempt = (reader: Reader, from: Files, file?: string): Task[] | undefined => {
+  const survey: Survey = { fresh: [], skipped: [], imports: [], unreadable: [] };
+  const noteUnreadable = ({ file, message }: UnreadableFile): void => {
+    if (!isIgnored(file) && !survey.unreadable.some((one) => one.file === file))
+      survey.unreadable.push({ file, message });
+  };
+  const tasksOf = (reader: Reader, from: Files): Task[] => {
     try {
-      return reader.read(from, file);
+      return reader.read(from).tasks;
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      if (!isIgnored(error.file) && !survey.unreadable.some((one) => one.file === error.file))
-        survey.unreadable.push({ file: error.file, message: error.message });
-      return undefined;
+      noteUnreadable(error);
+      return [];
     }
   };
   const reasonToSkip = ({ file, task }: Task): string | undefined => {
@@ -57,33 +61,19 @@ export function surveyTasks(
     find: (patterns) => files.find(patterns).filter((name) => !isIgnored(name)),
   };
 
-  for (const reader of readers) {
-    const imported = importedCapabilities(project).filter(
-      ({ importedFrom }) => readerOf(importedFrom.runner) === reader,
-    );
-    const known = new Set(imported.map(({ importedFrom }) => taskKey(importedFrom)));
-    const tasks = attempt(reader, wanted) ?? [];
-    for (const task of tasks) {
-      if (known.has(taskKey(task))) continue;
-      known.add(taskKey(task));
-      const reason = task.skip ?? reasonToSkip(task);
-      if (reason === undefined) survey.fresh.push(task);
-      else survey.skipped.push({ runner: task.runner, file: task.file, task: task.task, reason });
-    }
-
-    // A capability may name a file that the search above does not reach.
-    const present = new Set(tasks.map(taskKey));
-    const isReadable = new Map<string, boolean>();
-    for (const capability of imported) {
-      const origin = capability.importedFrom;
-      if (!present.has(taskKey(origin)) && !isReadable.has(sourceKey(origin))) {
-        const more = attempt(reader, files, origin.file);
-        isReadable.set(sourceKey(origin), more !== undefined);
-        for (const task of more ?? []) present.add(taskKey(task));
-      }
-      if (present.has(taskKey(origin))) survey.kept.push(capability);
-      else if (isReadable.get(sourceKey(origin))) survey.gone.push(capability);
-    }
+  survey.imports = checkImports(project.before, files).filter(({ importedFrom }) =>
+    readers.includes(readerOf(importedFrom.runner) as Reader),
+  );
+  const known = new Set(
+    survey.imports.map(({ importedFrom, task }) => taskKey(task ?? importedFrom)),
+  );
+  for (const task of readers.flatMap((reader) => tasksOf(reader, wanted))) {
+    if (known.has(taskKey(task))) continue;
+    known.add(taskKey(task));
+    const reason = task.skip ?? reasonToSkip(task) ?? reasonNotToOffer(task);
+    if (reason === undefined) survey.fresh.push(task);
+    else survey.skipped.push({ runner: task.runner, file: task.file, task: task.task, reason });
   }
+  for (const { unreadable } of survey.imports) if (unreadable) noteUnreadable(unreadable);
   return survey;
 }

@@ -6,7 +6,11 @@ const LONGEST_PART = 60;
 /** Any name as one part of an ID: `test:unit` is `test-unit`. Empty when no letter of it can stay. */
 export function slug(name: string): string {
   const plain = name.normalize('NFKD').replace(/\p{M}/gu, '').replaceAll('ß', 'ss');
-  return kebabCase(plain.replace(/[^A-Za-z\d]+/g, '-').slice(0, LONGEST_PART));
+  // `E2E` is one word, though a capital follows a digit.
+  const words = plain
+    .split(/[^A-Za-z\d]+/)
+    .map((word) => (/[a-z]/.test(word) ? word : word.toLowerCase()));
+  return kebabCase(words.join('-').slice(0, LONGEST_PART));
 }
 
 /** The first free one of `wanted`, or else the last of them with a number. */

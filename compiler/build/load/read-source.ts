@@ -5,13 +5,12 @@ import type { FileTree } from '../../../runtime/catalog/sources/file-tree';
 import type { Collector } from '../../diagnostics/collector';
 import { type SourceFile, wholeFile } from '../../diagnostics/place';
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
 /** Undefined when the file is absent, or has a problem, which is reported. */
 export function readSource(
   tree: FileTree,
   source: SourceName,
   report: Collector,
+  takesAnyBytes = false,
 ): SourceFile | undefined {
   const where = wholeFile(source.name);
   let bytes: ReturnType<FileTree['read']>;
@@ -32,7 +31,10 @@ export function readSource(
     return undefined;
   }
   try {
-    return { ...source, text: plainText(utf8.decode(bytes)) };
+    return {
+      ...source,
+      text: plainText(new TextDecoder('utf-8', { fatal: !takesAnyBytes }).decode(bytes)),
+    };
   } catch {
     report.add('bad-encoding', where, 'the file is not UTF-8; it may be in a Windows code page');
     return undefined;

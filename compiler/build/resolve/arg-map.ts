@@ -11,7 +11,7 @@ const KEYS_OF_KIND = {
   flag: ['flag', 'style', 'falseFlag', 'allowDash'],
   position: ['position', 'afterDoubleDash', 'allowDash'],
   rest: ['rest'],
-  env: ['env'],
+  env: ['env', 'with'],
   stdin: ['stdin'],
 };
 
@@ -55,7 +55,7 @@ export function deliveryOf(
     case 'env':
       if ([CEILING_VARIABLE, CALLS_VARIABLE].includes(entry.env?.toUpperCase() ?? ''))
         refuse('env', `${entry.env?.toUpperCase()} is axf's own, and no argument may set it`);
-      return { as: kind, variable: entry.env as string };
+      return { as: kind, variable: entry.env as string, ...(entry.with && { with: entry.with }) };
     case 'stdin':
       return { as: kind };
     default: {

@@ -3,6 +3,7 @@ import type {
   Capability,
   Origin,
   Parameter,
+  Platform,
   Policy,
   Shape,
   Variant,
@@ -13,7 +14,7 @@ import type { WorkspaceSettings } from '../../../runtime/catalog/layout';
 import type { Collector } from '../../diagnostics/collector';
 import { callerSchema, NO_ARGUMENTS } from '../../json-schema/args-schema';
 import { shapeOf } from '../../json-schema/shape';
-import { propertiesOf, type Schema } from '../../json-schema/walk';
+import { omit, propertiesOf, type Schema } from '../../json-schema/walk';
 import { type Default, type Signature, withDefaults } from './defaults';
 import { checkMountValuesAreSent, declaredEmptyValues } from './empty-values';
 import { withBareWords } from './flows/bare-words';
@@ -79,7 +80,12 @@ export function assembleCapability(
         platform,
         {
           executionTarget: variant.executionTarget,
-          parameters: withBareWords(parameters, composition?.variants.get(variant)),
+          parameters: withBareWords(
+            parameters.filter(
+              ({ name }) => !manifest.platforms?.[platform as Platform]?.without?.includes(name),
+            ),
+            composition?.variants.get(variant),
+          ),
           sendsNothingFor,
           flow: composition?.variants.get(variant),
         },
@@ -106,6 +112,7 @@ export function assembleCapability(
     ...callerSide,
     parameters: withBareWords(callerSide.parameters, composition?.flow),
     policies: Object.keys(origin.policies) as Policy[],
+    prompt: manifest.prompt,
     outputModes: modes,
     outputSchema: composition?.outputSchema ?? definition.output?.schema,
     successExitCodes: manifest.successExitCodes ?? [0],
@@ -115,7 +122,9 @@ export function assembleCapability(
     recommendedFor: (mount ? undefined : manifest.recommendedFor) ?? [],
     examples: (mount ? undefined : manifest.examples) ?? [],
     deprecation: withoutExtensions(manifest.deprecation) as Capability['deprecation'],
-    importedFrom: withoutExtensions(manifest.importedFrom) as Capability['importedFrom'],
+    importedFrom: withoutExtensions(
+      manifest.importedFrom && omit(manifest.importedFrom, ['parameters']),
+    ) as Capability['importedFrom'],
     origin: { ...origin, pack: source.pack, defaults: defaultOrigins },
   };
 }

@@ -23,7 +23,7 @@ import { checkDefaultsCanBeSent } from './short/check-defaults';
 import { expandTarget, hasShortKeys, namesOf } from './short/expand';
 import { withLongArgs } from './short/long-args';
 import type { Names } from './short/names';
-import { declarationOn } from './short/platforms';
+import { declarationOn, schemaWithout } from './short/platforms';
 import { resolveTarget } from './target';
 
 /** All that can be worked out about a capability from its own file. */
@@ -85,7 +85,15 @@ export function define(
     if (!changes) return changes === null ? [[platform, null]] : [];
     const variant = defineTarget(
       declarationOn(declaration, platform, changes as JsonObject),
-      args,
+      args && {
+        ...args,
+        schema: schemaWithout(
+          args.schema,
+          changes.without,
+          below(at, 'platforms', platform, 'without'),
+          report,
+        ),
+      },
       report,
     );
     if (variant.target.kind !== definition.target.kind)

@@ -113,7 +113,7 @@ function checkPlacedArguments(
       if (names.includes(word.arg)) refuse('is placed twice', 'remove one');
       else
         refuse('is not an argument', didYouMean(word.arg, names) ?? 'declare it in `argsSchema`');
-    } else if (delivery.as !== 'flag' && delivery.as !== 'position') {
+    } else if (delivery.as !== 'flag' && delivery.as !== 'position' && !('with' in delivery)) {
       refuse(
         `is sent as \`${delivery.as}\`, so it has no place among the words`,
         'remove this word',

@@ -31,7 +31,10 @@ export function resolvePolicies(
   const { manifest, at } = member.definition.declaration;
   const { sideEffects = 'none' } = composition ?? manifest;
   const layers: Record<NonNullable<Origin['policies'][Policy]>[number], Policy[]> = {
-    manifest: manifest.policies ?? [],
+    manifest: [
+      ...(manifest.policies ?? []),
+      ...(manifest.prompt ? ['require_confirmation' as const] : []),
+    ],
     mount: member.mount?.policies ?? [],
     toolspace: covering.flatMap(({ file }) => file.policies ?? []),
     steps: composition?.policies ?? [],

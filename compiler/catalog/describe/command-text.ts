@@ -1,6 +1,7 @@
 // A command as one `run` line, whichever form it was written in. Two that send the same words read the same.
 import { own } from '../../../runtime/base/json-value';
 import { shellLine } from '../../../runtime/base/shell-line';
+import type { ExecutionTarget } from '../../../runtime/catalog/capability';
 import {
   type Capability,
   isRequired,
@@ -62,6 +63,8 @@ export function wordsAfterProgram(command: Command, ignored: readonly string[] =
     if (delivery.as === 'rest') return ignored.includes(name) ? [] : ['{...}'];
     if (delivery.as === 'position')
       return group([name], delivery.afterDoubleDash ? ['--', `{${name}}!`] : [value]);
+    if (delivery.as === 'env' && delivery.with)
+      return group([name], [`{${name}?}`, shellLine(delivery.with)]);
     if (delivery.as !== 'flag') return [];
     const { flag, style, falseFlag } = delivery;
     if (`${shape.types}` === 'boolean')
@@ -94,4 +97,10 @@ export function wordsAfterProgram(command: Command, ignored: readonly string[] =
     ...(executionTarget.args ?? []).flatMap(textOf),
     ...[...flags, ...positionals(command), ...parameters].flatMap(sentBy),
   ];
+}
+
+/** The fields of a manifest that gives one file to a command which takes only `rest` words. */
+export function entryTakingFile({ command = '', args = [] }: ExecutionTarget): string {
+  const run = `${shellLine([command, ...args.filter((word) => typeof word === 'string')])} {file}`;
+  return `"run": ${JSON.stringify(run)}, "args": { "file": "path" }`;
 }

@@ -38,6 +38,7 @@ function section(capability: Capability): string[] {
     sideEffects,
     policies,
     owner,
+    prompt,
     recommendedFor,
     examples,
     deprecation,
@@ -59,6 +60,7 @@ function section(capability: Capability): string[] {
     'Recommended for': recommendedFor.join(', '),
     'Mounted from': origin.source && markdownCode(origin.source),
     'Not on': PLATFORMS.filter((platform) => capability.platforms?.[platform] === null).join(', '),
+    Asks: prompt && markdownText(prompt),
     Owner: owner && markdownText(owner),
   };
   const rows = describeArguments(capability).map(({ flag, type, description, notes }) => [

@@ -124,6 +124,7 @@ function describe(capability: Capability, plan: LaunchPlan | undefined, tree: st
       ['side effects', capability.sideEffects],
       ['confined', whenConfined(capability)],
       ['writes', declaredFolders(capability).join(', ')],
+      ['prompt', capability.prompt],
       ['owner', capability.owner],
       ['provider', capability.provider],
       ['recommended for', capability.recommendedFor.join(', ')],

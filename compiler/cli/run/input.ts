@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { CapabilityError } from '../../../runtime/base/errors';
 import { oneLine } from '../../../runtime/base/text';
+import { promptsOf } from '../../../runtime/call/authorise';
 import type { InvokeOptions } from '../../../runtime/call/options';
 import { describeCall } from '../../catalog/describe/call';
 
@@ -36,8 +37,11 @@ export function terminalAsker(): InvokeOptions['ask'] {
       // The terminal's own line editing stays on, so Ctrl-C works as it does anywhere.
       const lines = createInterface({ input: process.stdin, terminal: false });
       const { id, summary, sideEffects } = call.entry.capability;
+      const prompts = promptsOf(call)
+        .map((line) => `${line}\n`)
+        .join('');
       process.stderr.write(
-        `${id}: ${oneLine(summary)}\n  ${describeCall(call).replaceAll('\n', '\n  ')}\nSide effects: ${sideEffects}. Run it? [y/N] `,
+        `${id}: ${oneLine(summary)}\n  ${describeCall(call).replaceAll('\n', '\n  ')}\n${prompts}Side effects: ${sideEffects}. Run it? [y/N] `,
       );
       const onEndOfInput = (): void => {
         // Ctrl-D leaves the cursor on the question's line.

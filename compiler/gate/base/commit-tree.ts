@@ -16,6 +16,7 @@ export function commitTree(commit: Commit): FileTree {
       const bytes = commit.read(name);
       return bytes && bytes.length > MAX_SOURCE_BYTES ? 'too-large' : bytes;
     },
+    isFile: (name) => commit.follow(commit.pathOf(name))?.kind === 'file',
     isFolder: (name) => commit.follow(commit.pathOf(name))?.kind === 'folder',
   };
 }

@@ -17,6 +17,7 @@ const MOST_LINKS = 40;
 /** The files of a commit, addressed as if it were checked out in place of the work tree. */
 export class Commit {
   readonly git: Git;
+  readonly id: string;
   readonly projectRoot: string;
   readonly #entries = new Map<string, GitEntry>();
   readonly #folders = new Map<string, string[]>();
@@ -25,6 +26,7 @@ export class Commit {
 
   constructor(git: Git, commit: string, projectRoot: string) {
     this.git = git;
+    this.id = commit;
     this.projectRoot = realpathSync.native(projectRoot);
     this.#folders.set(git.top, []);
     const enter = (path: string): void => {
@@ -73,6 +75,15 @@ export class Commit {
     return existsSync(path) ? readdirSync(path) : [];
   }
 
+  entryAt(path: string): GitEntry | undefined {
+    return this.#entries.get(path);
+  }
+
+  /** The paths of its entries of one kind. */
+  pathsOf(kind: GitEntry['kind']): string[] {
+    return [...this.#entries].filter(([, entry]) => entry.kind === kind).map(([path]) => path);
+  }
+
   isOutside(name: string): boolean {
     return this.follow(this.pathOf(name))?.isOutside === true;
   }
@@ -96,7 +107,7 @@ export class Commit {
 
   #load(entries: GitEntry[]): void {
     const wanted = new Set(entries.map(({ oid }) => oid).filter((oid) => !this.#blobs.has(oid)));
-    for (const [oid, blob] of this.git.blobs([...wanted])) this.#blobs.set(oid, blob);
+    for (const [oid, blob] of this.git.blobs([...wanted], this.id)) this.#blobs.set(oid, blob);
   }
 
   /** In a monorepo an installed package is often a link to a folder that the commit holds. */

@@ -1,5 +1,6 @@
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { currentHost } from '../../../runtime/base/disk';
 import { usageError } from '../../../runtime/base/errors';
 import { findOnPath } from '../../../runtime/plan/lookup';
@@ -8,18 +9,25 @@ import { packageRoot } from '../../catalog/find-project';
 export interface GitEntry {
   kind: 'file' | 'link' | 'submodule';
   oid: string;
+  isExecutable: boolean;
+}
+
+interface PartialClone {
+  remote: string | undefined;
+  missing: Set<string>;
 }
 
 const KINDS: Record<string, GitEntry['kind']> = { '120000': 'link', '160000': 'submodule' };
 const OR_CATALOG = 'or give --against the path of a catalog.json';
 
-/** Reads a repository with commands that change nothing, and run no hook or filter. */
+/** Reads a repository with commands that run no hook, and change neither its files nor its refs. */
 export class Git {
   /** The real path of the work tree. */
   readonly top: string;
   readonly #program: string;
   readonly #folder: string;
   readonly #env = { ...process.env };
+  #partial: PartialClone | undefined;
 
   constructor(projectRoot: string) {
     // Hooks get GIT_DIR alone, with which git would take a subfolder for the top of the work tree.
@@ -41,13 +49,11 @@ export class Git {
   /** `main...` is the commit at which HEAD left `main`, as in `git diff`. */
   commitOf(ref: string): string {
     const [, from = ref, to] = /^(.+)\.\.\.(.*)$/.exec(ref) ?? [];
-    const commit = this.#line(
-      'rev-parse',
-      '--verify',
-      '--quiet',
-      '--end-of-options',
-      `${from}^{commit}`,
-    );
+    const verified = (name: string): string | undefined =>
+      this.#line('rev-parse', '--verify', '--quiet', '--end-of-options', name);
+    // In two steps, since `:/text` would take the suffix for more text.
+    const named = verified(from);
+    const commit = named && verified(`${named}^{commit}`);
     // `^main` verifies too, and prints a negated ID.
     if (!commit || !/^[\da-f]+$/.test(commit))
       throw usageError(`git has no commit \`${from}\` to compare with`, this.#howToFetch(from));
@@ -67,14 +73,34 @@ export class Git {
     for (const line of listing.split('\0').slice(0, -1)) {
       const tab = line.indexOf('\t');
       const [mode = '', , oid = ''] = line.slice(0, tab).split(' ');
-      entries.set(line.slice(tab + 1), { kind: KINDS[mode] ?? 'file', oid });
+      entries.set(line.slice(tab + 1), {
+        kind: KINDS[mode] ?? 'file',
+        oid,
+        isExecutable: mode === '100755',
+      });
     }
     return entries;
   }
 
-  blobs(oids: string[]): Map<string, Buffer> {
+  /** The mode that each path has now, where it may differ from the commit's. A submodule that has moved is listed. */
+  modesSince(commit: string): Map<string, string> {
+    const words = ['diff-index', '--raw', '-z', '--ignore-submodules=untracked', commit];
+    const lines = this.#output(words)
+      .toString()
+      .matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g);
+    return new Map(Array.from(lines, ([, mode = '', name = '']) => [join(this.top, name), mode]));
+  }
+
+  /** The ID that a file would be stored under, once `ident`, LFS and the like are undone. */
+  storedId(path: string): string | undefined {
+    return this.#line('hash-object', '--', path);
+  }
+
+  /** `commit` holds them. */
+  blobs(oids: string[], commit: string): Map<string, Buffer> {
     const blobs = new Map<string, Buffer>();
     if (oids.length === 0) return blobs;
+    if (oids.length > 1) this.#fetchMissing(oids, commit);
     const output = this.#output(['cat-file', '--batch'], `${oids.join('\n')}\n`);
     let offset = 0;
     for (const oid of oids) {
@@ -95,6 +121,35 @@ export class Git {
     return new Set(`${stdout}`.split('\0'));
   }
 
+  /** A partial clone fetches a missing object when it is read, but each with a request of its own. */
+  #fetchMissing(oids: string[], commit: string): void {
+    this.#partial ??= this.#partialClone(commit);
+    const { remote, missing } = this.#partial;
+    const wanted = oids.filter((oid) => missing.delete(oid));
+    if (!remote || wanted.length === 0) return;
+    const options = [
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--recurse-submodules=no',
+      '--no-auto-gc',
+      '--filter=blob:none',
+      '--stdin',
+    ];
+    this.#output(
+      ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', ...options, remote],
+      `${wanted.join('\n')}\n`,
+    );
+  }
+
+  #partialClone(commit: string): PartialClone {
+    const promisors =
+      this.#line('config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') ?? '';
+    const remote = /^remote\.(\w.*)\.promisor /.exec(promisors)?.[1];
+    const listed =
+      remote && this.#line('rev-list', '--objects', '--no-walk', '--missing=print', commit);
+    return { remote, missing: new Set(listed?.match(/(?<=^\?)\w+/gm)) };
+  }
+
   #howToFetch(ref: string): string {
     const branch = /^origin\/([\w./-]+)$/.exec(ref)?.[1];
     const fetch = branch ? `git fetch origin ${branch}:refs/remotes/${ref}` : 'git fetch';
@@ -112,7 +167,12 @@ export class Git {
     const { status, stdout, stderr, error } = this.#run(words, input);
     if (status === 0) return stdout;
     const reason = `${stderr ?? ''}`.trim() || error?.message;
-    throw usageError(`git cannot read the base: ${reason}`, hint);
+    // git has no exit code for this, but names the setting in every language.
+    const trust = /git config --global --add safe\.directory .*/.exec(`${reason}`)?.[0];
+    throw usageError(
+      `git cannot read the base: ${trust ? reason?.split('\n')[0] : reason}`,
+      trust ? `another user owns the repository; if you trust it, run \`${trust}\`` : hint,
+    );
   }
 
   #run(words: string[], input: string): SpawnSyncReturns<Buffer> {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { usageError } from '../../../runtime/base/errors';
 import type { Catalog } from '../../../runtime/catalog/capability';
-import { WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import { outDirOf, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
 import type { CompileCache } from '../../build/cache';
 import { loadSources } from '../../build/load/load-sources';
 import { resolveCatalog } from '../../build/resolve/catalog';
@@ -25,8 +25,9 @@ export interface Base {
   brokenFiles: string[];
   /** What could not be compared, and why. */
   findings: Finding[];
-  /** Both are absent for a catalog file. */
+  /** These are absent for a catalog file. */
   commit?: Commit;
+  outDir?: string;
   gate?: GateSettings;
 }
 
@@ -65,7 +66,7 @@ function fromCommit(ref: string, projectRoot: string, cache: CompileCache): Base
   const git = new Git(projectRoot);
   const commit = new Commit(git, git.commitOf(ref), projectRoot);
   const sources = loadSources(commitTree(commit));
-  const base = { commit, gate: sources.workspace.gate ?? {} };
+  const base = { commit, outDir: outDirOf(sources.workspace), gate: sources.workspace.gate ?? {} };
   const outside = outsideFolders(commit, sources);
   const resolution = resolveCatalog(sources, cache);
   const committed = outside.length > 0 && committedCatalog(commit, sources, resolution, outside);

@@ -1,13 +1,17 @@
 import { own } from '../../../runtime/base/json-value';
 import { restArgument } from '../../../runtime/catalog/capability';
+import { isReading } from '../../../runtime/catalog/sandbox-demand';
+import { PATTERN_REASONS } from '../../../runtime/validation/plain-words';
 import type { JsonPath } from '../../diagnostics/place';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
+import { admitsMoreThan } from '../../json-schema/admits-more';
 import type { ChangeKind, SchemaChange } from '../../json-schema/diff/change';
 import { diffSchemas } from '../../json-schema/diff/diff-schemas';
 import { rulesOf } from '../../json-schema/diff/node';
 import { confinedPaths } from '../../json-schema/secret-paths';
 import { propertiesOf, requiredOf } from '../../json-schema/walk';
+import { compareNewArguments } from './new-arguments';
 import { describeValue, differs, missingFrom, type Pair } from './pair';
 
 /** A capability may accept more arguments than it did, but not fewer. */
@@ -38,7 +42,8 @@ export function compareArguments(pair: Pair): void {
   const changes = diffSchemas(before.argsSchema, after.argsSchema);
   const has = (kind: ChangeKind, path: string[]): boolean =>
     changes.some((other) => other.kind === kind && !differs(other.path, path));
-  for (const { kind, path, text } of changes) {
+  for (const change of changes) {
+    const { kind, path, text } = change;
     // These kinds are left out when a more exact change was found at the same place.
     if (kind === 'optional' && has('removed', path)) continue;
     if ((kind === 'added' || kind === 'declared') && has('required', path)) continue;
@@ -52,10 +57,47 @@ export function compareArguments(pair: Pair): void {
     const value =
       kind === 'added' && path.length === 1 ? own(after.defaults, path[0] as string) : undefined;
     const extra = value === undefined ? '' : `, with the default ${shown(value)}`;
-    note(VERDICTS[kind], placeOf(path), `${subjectOf(path)} ${text}${extra}`);
+    note(
+      loosensReader(pair, change) ? 'reader-loosened' : VERDICTS[kind],
+      placeOf(path),
+      `${subjectOf(path)} ${text}${extra}`,
+    );
   }
   compareSuppliedValues(pair);
+  compareNewArguments(pair);
+  comparePatterns(pair);
   compareMarks(pair, changes);
+}
+
+/** Its level was judged for the values that it took, and an agent may call it unasked. */
+function loosensReader({ before, after }: Pair, { kind, path, dropped }: SchemaChange): boolean {
+  const takesMore = path.join() === '*' && after.takesUndeclared && !before.takesUndeclared;
+  return isReading(after.sideEffects) && kind === 'widened' && Boolean(dropped ?? takesMore);
+}
+
+/** An importer's pattern is all that keeps a pasted value from being shell code. */
+function comparePatterns({ before, after, imported, note }: Pair): void {
+  for (const [name, schema] of Object.entries(propertiesOf(after.argsSchema))) {
+    const earlier = Object(own(propertiesOf(before.argsSchema), name));
+    const { pattern } = earlier.items ?? earlier;
+    if (!own(PATTERN_REASONS, pattern) || !admitsMoreThan(pattern, schema, after.argsSchema))
+      continue;
+    const links = Object.values(imported?.fits ?? {}).map((fit) => fit.links.get(name));
+    const isShownSafe =
+      links.length > 0 &&
+      links.every(
+        (one) =>
+          one &&
+          !one.withheld &&
+          !(one.pattern && admitsMoreThan(one.pattern, schema, after.argsSchema)),
+      );
+    if (!isShownSafe)
+      note(
+        'pattern-loosened',
+        placeOf([name]),
+        `${subjectOf([name])} now takes text that a shell would change`,
+      );
+  }
 }
 
 /** Defaults, and a mount's fixed values. */
@@ -96,7 +138,7 @@ function compareSuppliedValues({ before, after, note }: Pair): void {
   const tiesArguments = missingFrom(PLAIN_ROOT, Object.keys(rulesOf(after.argsSchema))).length > 0;
   for (const name of missingFrom(known, Object.keys(sent))) {
     const place = defaultPlace(name, after);
-    if (isOffered(name, before) || !isOffered(name) || before.takesUndeclared)
+    if (isOffered(name, before) || before.takesUndeclared)
       note(
         'default-added',
         place,

@@ -52,6 +52,7 @@ const COMPARERS: Record<
   outputModes: compareOutput,
   outputSchema: compareOutput,
   successExitCodes: compareOutput,
+  prompt: compareDetail,
   owner: compareOwner,
   summary: compareDetail,
   provider: compareDetail,
@@ -113,7 +114,11 @@ function compareSafeguards({ before, after, note }: Pair): void {
   }
   // Confirmation that comes with `destructive` is part of that change, and needs no second waiver.
   const implied = to === 'destructive' && from !== to ? (['require_confirmation'] as const) : [];
-  for (const policy of missingFrom([...before.policies, ...implied], after.policies))
+  // `require_read_only` only builds on a capability that has said so all along.
+  for (const policy of missingFrom(
+    [...before.policies, ...implied, 'require_read_only'],
+    after.policies,
+  ))
     note('policy-added', ['policies'], `the policy \`${policy}\` is new`);
   for (const policy of missingFrom(after.policies, before.policies))
     note('policy-removed', ['policies'], `the policy \`${policy}\` is gone`);

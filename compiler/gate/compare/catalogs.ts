@@ -9,11 +9,15 @@ import {
 import type { Resolution } from '../../build/resolve/catalog';
 import type { Member } from '../../build/resolve/mounts';
 import { type JsonPath, type Place, wholeFile } from '../../diagnostics/place';
+import type { RuleId } from '../../diagnostics/rules';
+import { RULES } from '../../diagnostics/rules';
+import type { CheckedImport } from '../../runners/fit/check-imports';
 import type { Base } from '../base/read-base';
 import { type Finding, finding } from '../finding';
 import { isBelow } from '../requirements';
 import { changedFields, compareCapability } from './capability';
 import type { Pair } from './pair';
+import { isReleasedAfterReview } from './pair';
 
 /** A field of a manifest. For a mounted capability, the line of the mount that lists it. */
 export function placeIn({ members }: Resolution, id: string, field: JsonPath): Place {
@@ -21,7 +25,8 @@ export function placeIn({ members }: Resolution, id: string, field: JsonPath): P
   return mount || field.length === 0 ? place : definition.declaration.at(...field);
 }
 
-export function compareCatalogs(base: Base, head: Resolution): Finding[] {
+export function compareCatalogs(base: Base, head: Resolution, imports: CheckedImport[]): Finding[] {
+  const checked = new Map(imports.map((one) => [one.capability.id, one]));
   const findings: Finding[] = [];
   const isSound = ({ origin }: Capability): boolean =>
     !base.brokenFiles.some((file) => file === origin.manifest || file === origin.mount);
@@ -53,9 +58,9 @@ export function compareCatalogs(base: Base, head: Resolution): Finding[] {
       // The build has proved every call to a private capability, so only what it does can matter.
       const isInternal = before.private && after.private;
       const note = noteFor(id);
-      comparePair(before, after, (rule, ...rest) =>
+      comparePair(before, after, checked.get(after.origin.source ?? id), (rule, ...rest) =>
         note(
-          isInternal && /^(argument|output|position)-/.test(rule) ? 'details-changed' : rule,
+          isInternal && /^(argument|output|position|option)-/.test(rule) ? 'details-changed' : rule,
           ...rest,
         ),
       );
@@ -80,11 +85,16 @@ export function compareCatalogs(base: Base, head: Resolution): Finding[] {
   return findings;
 }
 
-function comparePair(before: Capability, after: Capability, note: Pair['note']): void {
+function comparePair(
+  before: Capability,
+  after: Capability,
+  imported: CheckedImport | undefined,
+  note: Pair['note'],
+): void {
   const [oldText, newText] = [JSON.stringify(before), JSON.stringify(after)];
   if (oldText === newText) return;
   // As JSON has them, so that a catalog in memory equals one that was read from a file.
-  const pair: Pair = { before: JSON.parse(oldText), after: JSON.parse(newText), note };
+  const pair: Pair = { before: JSON.parse(oldText), after: JSON.parse(newText), imported, note };
   compareLifecycle(pair);
   if (before.path === null && after.path !== null)
     note('details-changed', [], `it now has the short path \`${commandPath(after)}\``);
@@ -93,12 +103,25 @@ function comparePair(before: Capability, after: Capability, note: Pair['note']):
     return;
   }
   const fields = changedFields(pair).map(quoted);
-  if (fields.length > 0)
+  if (isReleasedAfterReview(before, after) && mattersToReview(pair))
+    note(
+      'changed-since-review',
+      [],
+      `${joinWords(fields, 'and')} changed between its review and its release`,
+    );
+  else if (fields.length > 0)
     note(
       'unprotected-change',
       [],
       `${joinWords(fields, 'and')} changed; it was ${before.lifecycleState}, so it is not protected`,
     );
+}
+
+/** Whether the change would be more than information, had it been released already. */
+function mattersToReview(pair: Pair): boolean {
+  const rules: RuleId[] = [];
+  compareCapability({ ...pair, note: (rule) => rules.push(rule) });
+  return rules.some((rule) => RULES[rule].severity !== 'info' && rule !== 'owner-changed');
 }
 
 function compareLifecycle({ before, after, note }: Pair): void {

@@ -25,6 +25,11 @@ export function compareWhatRuns({ before, after, note }: Pair): void {
         platform ? `on ${platform}, ${text}` : text,
       );
     };
+    const isTaken = ({ parameters }: Capability, name: string): boolean =>
+      parameters.some((one) => one.name === name);
+    for (const { name } of from?.parameters ?? [])
+      if (to && !isTaken(to, name) && isTaken(after, name))
+        noteHere('argument-removed', [], `the argument \`${name}\` is gone`);
     if (from && to)
       for (const compare of [compareLaunch, compareSteps])
         compare({ before: from, after: to, note: noteHere });

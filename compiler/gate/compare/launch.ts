@@ -1,5 +1,6 @@
 // What is started, and how the arguments reach it.
 
+import { posix } from 'node:path';
 import { own } from '../../../runtime/base/json-value';
 import { joinWords, quoted } from '../../../runtime/base/text';
 import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/catalog/capability';
@@ -27,7 +28,7 @@ export function compareLaunch(pair: Pair): void {
   const { before, after, note } = pair;
   const [from, to] = [before.executionTarget, after.executionTarget];
   for (const [key, rule] of Object.entries(TARGET_RULES) as [keyof ExecutionTarget, RuleId][]) {
-    if (differs(from[key], to[key]))
+    if (key === 'cwd' ? folderOf(from) !== folderOf(to) : differs(from[key], to[key]))
       note(rule, ['executionTarget', key], `\`${key}\` changed ${fromTo(from[key], to[key])}`);
   }
   const isSameLine = compareWords(pair);
@@ -57,6 +58,11 @@ export function compareLaunch(pair: Pair): void {
   }
   compareDeliveries(pair, isSameLine);
   comparePositions(pair);
+}
+
+function folderOf({ cwd = '.' }: ExecutionTarget): string {
+  const { path, relativeTo = 'workspace' } = typeof cwd === 'string' ? { path: cwd } : cwd;
+  return `${relativeTo} ${posix.join(path, './')}`;
 }
 
 /** By the words that are sent, so that the short and the long form of one command are the same. */

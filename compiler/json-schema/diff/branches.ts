@@ -94,17 +94,79 @@ export function compareUnions(
       note('unknown', 'changed its overlapping alternatives');
     else keep(best.changes);
   }
-  const wasConfined = oldBranches.some(({ format }) => format === CONFINED);
-  for (const branch of unpaired) {
-    const escapes =
-      wasConfined &&
-      branch.format !== CONFINED &&
-      !valuesOf(branch) &&
-      typesOf(branch).includes('string');
-    if (escapes)
-      note('unconfined', 'has a new alternative that is not confined to the execution root');
-    else note('widened', `can now be ${describe(branch)}`);
-  }
+  const escaping = noteEscapes({ roots, note }, oldBranches, [...unpaired]);
+  for (const branch of unpaired)
+    if (!escaping.includes(branch)) note('widened', `can now be ${describe(branch)}`);
+}
+
+/** Reports, and returns, the new alternatives that let a path past the confinement of the old ones. */
+export function noteEscapes(
+  { roots, note }: Pick<Comparison, 'roots' | 'note'>,
+  before: JsonObject[],
+  gained: JsonObject[],
+): JsonObject[] {
+  const wordsIn = (branch: JsonObject | false, root: JsonObject, depth = 0): JsonObject[] => {
+    if (!branch || valuesOf(branch) || depth > DEEPEST_TAG) return [];
+    const alternatives = (branch.anyOf ?? branch.oneOf) as Schema[] | undefined;
+    const inner = (schemas: unknown[]): JsonObject[] =>
+      schemas.flatMap((one) => wordsIn(flatten(one as Schema, root), root, depth + 1));
+    if (alternatives) return inner(alternatives);
+    const types = typesOf(branch);
+    return [
+      ...(types.includes('string') ? [branch] : []),
+      ...(types.includes('array') && branch.type
+        ? inner([branch.items, ...((branch.prefixItems ?? []) as Schema[])])
+        : []),
+    ];
+  };
+  const isConfined = ({ format }: JsonObject): boolean => format === CONFINED;
+  if (!before.flatMap((branch) => wordsIn(branch, roots[0])).some(isConfined)) return [];
+  const escaping = gained.filter((branch) => !wordsIn(branch, roots[1]).every(isConfined));
+  if (escaping.length > 0)
+    note('unconfined', 'has a new alternative that is not confined to the execution root');
+  return escaping;
+}
+
+/** An object that has become a union, with what its alternatives say of the fields that it had. */
+export function withSharedRules(
+  union: JsonObject,
+  earlier: JsonObject,
+  root: JsonObject,
+): JsonObject {
+  const branches = ((union.oneOf ?? union.anyOf ?? []) as Schema[]).map(
+    (one) => flatten(one, root) || {},
+  );
+  const isObjects = branches.every((branch) => (branch.type ?? union.type) === 'object');
+  if (
+    branches.length === 0 ||
+    !isObjects ||
+    !earlier.properties ||
+    isBareUnion(withPlainUnion(union, root))
+  )
+    return union;
+  const kept = Object.entries(propertiesOf(earlier)).flatMap(([name]) => {
+    const schemas = branches
+      .flatMap((branch) => own(propertiesOf(branch), name) ?? [])
+      .filter(
+        (one, index, all) =>
+          !all
+            .slice(0, index)
+            .some((other) => isEquivalent(one as Schema, other as Schema, [root, root])),
+      );
+    return schemas.length > 0 ? [[name, schemas.length > 1 ? { anyOf: schemas } : schemas[0]]] : [];
+  });
+  const required = requiredOf(earlier).filter((name) =>
+    branches.every((branch) => requiredOf(branch).includes(name)),
+  );
+  return {
+    ...(branches.every((branch) => branch.additionalProperties === false) && {
+      additionalProperties: false,
+    }),
+    ...union,
+    type: 'object',
+    properties: { ...Object.fromEntries(kept), ...propertiesOf(union) },
+    required: [...requiredOf(union), ...required],
+  };
 }
 
 function describe(branch: JsonObject): string {

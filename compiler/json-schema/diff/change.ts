@@ -25,6 +25,8 @@ export interface SchemaChange {
   path: string[];
   /** What follows the name of that value in a sentence. */
   text: string;
+  /** The `pattern` or `format` whose loss has widened it. */
+  dropped?: string;
 }
 
 /** One place in the two schemas. */
@@ -32,7 +34,7 @@ export interface Comparison {
   before: JsonObject;
   after: JsonObject;
   roots: [before: JsonObject, after: JsonObject];
-  note(kind: ChangeKind, text: string, step?: string): void;
+  note(kind: ChangeKind, text: string, step?: string, dropped?: string): void;
   /** The changes between two subschemas, which count only once they are given to `keep`. */
   diff(before: Schema | undefined, after: Schema | undefined, step?: string): SchemaChange[];
   keep(changes: SchemaChange[]): void;

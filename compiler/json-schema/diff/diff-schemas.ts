@@ -6,7 +6,9 @@ import {
   compareCombinators,
   compareUnions,
   isBareUnion,
+  noteEscapes,
   withPlainUnion,
+  withSharedRules,
 } from './branches';
 import type { Comparison, SchemaChange } from './change';
 import { compareArrays, compareObjects } from './containers';
@@ -39,9 +41,13 @@ export function diffSchemas(beforeRoot: JsonObject, afterRoot: JsonObject): Sche
     open.push([from, to]);
     compareRules({
       before: withPlainUnion(before, beforeRoot),
-      after: withPlainUnion(after, afterRoot),
+      after: withPlainUnion(
+        before.oneOf || before.anyOf ? after : withSharedRules(after, before, afterRoot),
+        afterRoot,
+      ),
       roots,
-      note: (kind, text, step) => changes.push({ kind, path: below(step), text }),
+      note: (kind, text, step, dropped) =>
+        changes.push({ kind, path: below(step), text, ...(dropped && { dropped }) }),
       diff: (a, b, step) => diffAt(below(step), a, b),
       keep: (found) => changes.push(...found),
     });
@@ -65,6 +71,10 @@ function compareRules(comparison: Comparison): void {
     return;
   }
   compareTypes(comparison);
+  const gained = branchesOf(after)
+    .map((one) => flatten(one, comparison.roots[1]) || {})
+    .filter((one) => !typesOf(one).some((type) => typesOf(before).includes(type)));
+  noteEscapes(comparison, branchesOf(before) as JsonObject[], gained);
   // A limit on a type that only one side allows says nothing that the change of type has not.
   const shared = typesOf(before).filter((type) => typesOf(after).includes(type));
   const hasNumbers = shared.includes('integer') || shared.includes('number');

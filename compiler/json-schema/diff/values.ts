@@ -68,7 +68,12 @@ export function compareFormats(comparison: Comparison): void {
 function compareOpaque({ note }: Comparison, keyword: string, from?: Json, to?: Json): void {
   if (from === to) return;
   const kind = from === undefined ? 'narrowed' : to === undefined ? 'widened' : 'unknown';
-  note(kind, `changed its \`${keyword}\` ${fromTo(from, to)}`);
+  note(
+    kind,
+    `changed its \`${keyword}\` ${fromTo(from, to)}`,
+    undefined,
+    kind === 'widened' ? keyword : undefined,
+  );
 }
 
 export function compareNumbers(comparison: Comparison, shared: JsonType[]): void {

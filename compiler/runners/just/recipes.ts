@@ -1,19 +1,30 @@
 // Follows a justfile's imports and modules, and reads the header of each recipe.
 import { posix } from 'node:path';
 import { type Files, firstPresent, UnreadableFile } from '../reader';
-import { isName, literalOf, type Statement, splitAt, statementsOf, takeGroup } from './syntax';
+import {
+  isName,
+  literalOf,
+  type Statement,
+  splitAt,
+  statementsOf,
+  takeGroup,
+  takeValue,
+} from './syntax';
 
 const JUSTFILE_NAMES = ['justfile', 'Justfile', 'JUSTFILE', '.justfile', '.Justfile'];
 
 export interface RecipeParameter {
   name: string;
+  isExported: boolean;
   /** `*` or `+`. */
   variadic?: string;
   /** The tokens of its default. */
   fallback?: string[];
 }
 
-export interface Recipe extends Statement {
+type Located = Statement & { file: string };
+
+export interface Recipe extends Located {
   body: string;
   parameters: RecipeParameter[];
   /** `name` has the path of its module in front. */
@@ -30,10 +41,28 @@ export function attribute({ attributes }: Statement, name: string): string[] | u
   return attributes.find(([first]) => first === name);
 }
 
-export function readRecipes(files: Files, rootFile: string): Recipes {
+export function setting({ surroundings }: Recipe, name: string): string | undefined {
+  const tokens = surroundings.findLast(
+    ({ tokens }) => tokens[0] === 'set' && tokens[1] === name,
+  )?.tokens;
+  return tokens?.at(-1) === 'false' ? undefined : tokens?.slice(3).join(' ');
+}
+
+export interface Justfile {
+  recipes: Recipes;
+  /** Every statement that is no recipe, with the path of its module. */
+  others: (Located & { prefix: string })[];
+  files: string[];
+}
+
+export function readJustfile(files: Files, rootFile: string): Justfile {
   const recipes: Recipes = new Map();
+  const others: Justfile['others'] = [];
+  const allFiles = new Set<string>();
   const readModule = (file: string, prefix: string, isPrivate: boolean, above: string[]): void => {
-    const statements = withImports(files, file, new Set());
+    const seen = new Set<string>();
+    const statements = withImports(files, file, seen);
+    for (const name of seen) allFiles.add(name);
     const surroundings = statements.filter(
       ({ body, tokens }) => body === undefined && tokens[0] !== 'alias',
     );
@@ -50,7 +79,10 @@ export function readRecipes(files: Files, rootFile: string): Recipes {
           surroundings,
         };
         recipes.set(prefix + name, [...(recipes.get(prefix + name) ?? []), recipe]);
-      } else if (isDirective(statement, 'mod')) {
+        continue;
+      }
+      others.push({ ...statement, prefix });
+      if (isDirective(statement, 'mod')) {
         const name = statement.tokens.slice(1).find(isName) ?? '';
         const source = moduleFile(files, statement, name);
         if (source && !above.includes(source))
@@ -59,12 +91,10 @@ export function readRecipes(files: Files, rootFile: string): Recipes {
     }
   };
   readModule(rootFile, '', false, [rootFile]);
-  return recipes;
+  return { recipes, others, files: [...allFiles] };
 }
 
-type Located = Statement & { file: string };
-
-function isDirective({ tokens, body }: Statement, keyword: string): boolean {
+export function isDirective({ tokens, body }: Statement, keyword: string): boolean {
   return tokens[0] === keyword && body === undefined && !tokens.includes(':=');
 }
 
@@ -83,7 +113,7 @@ function withImports(files: Files, file: string, seen: Set<string>): Located[] {
 }
 
 /** A path that just expands, such as x'$HOME/a', counts as one outside the project. */
-function pathIn({ tokens }: Statement): string {
+export function pathIn({ tokens }: Statement): string {
   return literalOf(tokens.at(-1)) ?? '~';
 }
 
@@ -117,13 +147,12 @@ function headerOf(
   const parameters: RecipeParameter[] = [];
   while (signature.length > 0) {
     const variadic = /^[*+]$/.test(signature[0] as string) ? signature.shift() : undefined;
-    if (signature[0] === '$') signature.shift();
-    const parameter: RecipeParameter = { name: signature.shift() ?? '', variadic };
+    const isExported = signature[0] === '$';
+    if (isExported) signature.shift();
+    const parameter: RecipeParameter = { name: signature.shift() ?? '', variadic, isExported };
     if (signature[0] === '=') {
       signature.shift();
-      parameter.fallback = takeGroup(signature);
-      if (isName(parameter.fallback[0]) && signature.at(0) === '(')
-        parameter.fallback.push(...takeGroup(signature));
+      parameter.fallback = takeValue(signature);
     }
     parameters.push(parameter);
   }

@@ -42,6 +42,12 @@ export function takeGroup(queue: string[]): string[] {
   return queue.splice(0, end === -1 ? queue.length : end + 1);
 }
 
+/** The same, but a function's name comes with its arguments. */
+export function takeValue(queue: string[]): string[] {
+  const value = takeGroup(queue);
+  return isName(value[0]) && queue[0] === '(' ? [...value, ...takeGroup(queue)] : value;
+}
+
 /** Splits at a separator that is outside all brackets. */
 export function splitAt(separator: string, tokens: string[]): string[][] {
   const parts: string[][] = [[]];
@@ -56,6 +62,19 @@ export function splitAt(separator: string, tokens: string[]): string[][] {
 
 function depthChange(token: string): number {
   return /^[([{]$/.test(token) ? 1 : /^[)\]}]$/.test(token) ? -1 : 0;
+}
+
+/** The tokens of an expression; undefined when it holds something else. */
+export function tokensOf(expression: string): string[] | undefined {
+  const tokens = expression.match(new RegExp(TOKEN, 'gy')) ?? [];
+  return tokens.join('') === expression ? tokens.filter((one) => !/^[\s\\]/.test(one)) : undefined;
+}
+
+/** A recipe's body, as text and `{{…}}` expressions in turn. */
+export function fragmentsOf(body: string): string[] {
+  return body
+    .replaceAll('{{{{', '{\\{')
+    .split(/\{\{((?:'[^']*'|"(?:\\.|[^"\\])*"|[^'"])*?)\}\}(?!\})/s);
 }
 
 export function statementsOf(file: string, text: string): Statement[] {

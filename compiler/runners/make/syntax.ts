@@ -6,7 +6,7 @@ import { type Files, UnreadableFile } from '../reader';
 
 export interface MakeRule {
   prerequisites: string[];
-  /** Its commands, and the conditionals around and among them. */
+  /** Its commands, and with CONDITION in front the conditionals around and among them. */
   recipe: string[];
   description?: string;
 }
@@ -18,14 +18,23 @@ export interface Assignment {
   isOverride?: boolean;
   /** It holds only for these targets. */
   targets?: string[];
+  /** The conditionals around it. */
+  conditions: string[];
+  /** How many assignments the variables in its value had so far, which matters to `:=`. */
+  earlier?: number[];
 }
 
 export interface Makefile {
   rules: Map<string, MakeRule>;
   variables: Map<string, Assignment[]>;
-  /** It includes a file that was not read, which may set any variable. */
-  isPartial: boolean;
+  /** Every other line: conditionals, includes, exports and calls of functions. */
+  directives: string[];
+  /** The included files that were not read, which may set any variable. */
+  unread: string[];
 }
+
+/** To a shell it starts a comment, and no command of a rule starts with it. */
+export const CONDITION = '#\0';
 
 const MODIFIERS = /^(?:(?:export|override|private)\s+(?![\s:?+!=]))*/;
 const CONDITIONAL = /^(ifn?eq|ifn?def|else|endif)(?=[\s(]|$)(?!\s*[:?+!]*=)/;
@@ -33,20 +42,39 @@ const DIRECTIVE = /^(export|unexport|undefine|vpath|-?load|[-s]?include)(\s|$)/;
 const MOST_EXPANDED = 10_000;
 
 export function readMakefile(files: Files, file: string): Makefile {
-  const makefile: Makefile = { rules: new Map(), variables: new Map(), isPartial: false };
+  const makefile: Makefile = { rules: new Map(), variables: new Map(), directives: [], unread: [] };
   readInto(makefile, files, file, new Set());
   return makefile;
 }
 
-/** The names in `$(NAME)`, `${NAME}`, `$(NAME:a=b)` and `$(call NAME,…)`. `$$` is the shell's. */
+/**
+ * The names in `$(NAME)`, `${NAME}`, `$N`, `$(NAME:a=b)` and `$(call NAME,…)`. `$$` is the shell's.
+ * A name that is worked out, as in `$(CC_$(OS))`, ends in `*`.
+ */
 export function referencesIn(text: string): string[] {
-  const found = text.matchAll(/\$\$|\$[({](?:(?:call|value)\s+)?([\w.-]+)[)}:,]/g);
-  return Array.from(found, ([, name]) => name ?? []).flat();
+  const found = text.matchAll(
+    /\$\$|\$([A-Za-z])|\$[({](?:(?:call|value|origin|flavor)\s+)?([\w.-]*)(?=([)}:,$]))/g,
+  );
+  return Array.from(
+    found,
+    ([, letter, name, next]) => letter ?? (next === '$' ? `${name}*` : name) ?? [],
+  ).flat();
+}
+
+/** What the `%` of a pattern stands for in a name that fits it. */
+export function stemOf(pattern: string, name: string): string | undefined {
+  const [start = '', end] = pattern.split('%');
+  const fits =
+    end !== undefined &&
+    name.length > start.length + end.length &&
+    name.startsWith(start) &&
+    name.endsWith(end);
+  return fits ? name.slice(start.length, name.length - end.length) : undefined;
 }
 
 function readInto(makefile: Makefile, files: Files, file: string, seen: Set<string>): void {
   seen.add(file);
-  const lines = logicalLines(files.read(file) ?? '');
+  const lines = logicalLines(files.readAnyBytes(file) ?? '');
   const conditions: string[] = [];
   let open: MakeRule[] = [];
   let comments: string[] = [];
@@ -68,6 +96,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     comments = [];
     const keyword = CONDITIONAL.exec(code)?.[1];
     if (keyword) {
+      if (!/^(endif|else)$/.test(code)) makefile.directives.push(code);
       if (keyword === 'endif') conditions.pop();
       else conditions.push(keyword === 'else' ? `${conditions.pop()?.slice(-1000)} ${code}` : code);
       if (conditions.length > MAX_NESTING)
@@ -77,7 +106,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
         );
       // Among a rule's commands it decides which of them run; after them it is about other things.
       if (lines.at(-1)?.text.startsWith(recipePrefix))
-        for (const rule of open) rule.recipe.push(code);
+        for (const rule of open) rule.recipe.push(CONDITION + code);
       continue;
     }
     open = [];
@@ -86,6 +115,7 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     const marks = {
       isExported: modifiers.includes('export'),
       isOverride: modifiers.includes('override'),
+      conditions: [...conditions],
     };
     const defined = /^define\s+(?![\s:?+!]*=)([^\s=]+?)(?:\s*([:?+!]*=)|\s|$)/.exec(bare);
     const included = /^[-s]?include\s+(?![\s:?+!=])(.*)/s.exec(code)?.[1];
@@ -97,10 +127,12 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
         throw new UnreadableFile(file, `line ${line.number}: this \`define\` has no \`endef\``);
       assign(makefile, defined[1] as string, { operator: defined[2] ?? '=', value, ...marks });
     } else if (included !== undefined) {
+      makefile.directives.push([...conditions, code].join('\n'));
       for (const name of includedFiles(makefile, files, included))
         if (!seen.has(name)) readInto(makefile, files, name, seen);
     } else if (DIRECTIVE.test(code) && !(operator.endsWith('=') && /^\S+$/.test(left))) {
       // It says nothing about targets, though it may hold a colon.
+      makefile.directives.push([...conditions, code].join('\n'));
     } else if (operator.endsWith('=')) {
       // make keeps the blanks at the end of a value.
       const value = right && right + untrimmed.slice(untrimmed.trimEnd().length);
@@ -109,13 +141,15 @@ function readInto(makefile: Makefile, files: Files, file: string, seen: Set<stri
     } else if (operator !== '') {
       const targets = wordsOf(makefile, left);
       const description = /^#[^#@]/.test(comment ?? '') ? tidy(comment) : describe(above);
-      open = addRule(makefile, targets, right, description);
-      for (const rule of open) rule.recipe.push(...conditions);
+      open = addRule(makefile, targets, right, [...conditions], description);
+      for (const rule of open) rule.recipe.push(...conditions.map((one) => CONDITION + one));
       // `.PHONY: name` often stands between a target and its comment.
       if (left === '.PHONY') comments = comment === undefined ? above : [comment];
     } else if (!code.includes('$') && conditions.length === 0) {
       const hint = /^\s/.test(line.text) ? '; the commands of a rule start with a tab' : '';
       throw new UnreadableFile(file, `line ${line.number}: this is no rule or variable${hint}`);
+    } else {
+      makefile.directives.push([...conditions, code].join('\n'));
     }
   }
 }
@@ -133,7 +167,7 @@ function logicalLines(text: string): { text: string; number: number }[] {
 }
 
 /** The index of the first of `characters` that is neither escaped nor inside `$(…)`. */
-function indexOutside(text: string, characters: string): number {
+export function indexOutside(text: string, characters: string): number {
   // Inside a reference, make counts only the kind of bracket that opened it.
   let brackets = '';
   let depth = 0;
@@ -187,27 +221,40 @@ function takeDefinition(lines: { text: string }[]): string | undefined {
 
 function assign({ variables }: Makefile, name: string, assignment: Assignment): void {
   if (!variables.has(name)) variables.set(name, []);
-  variables.get(name)?.push(assignment);
+  const earlier = assignment.operator.startsWith(':')
+    ? referencesIn(assignment.value).map((other) => variables.get(other)?.length ?? 0)
+    : undefined;
+  variables.get(name)?.push({ ...assignment, earlier });
 }
 
 function addRule(
   makefile: Makefile,
   targets: string[],
   after: string,
+  conditions: string[],
   description?: string,
 ): MakeRule[] {
   const semicolon = indexOutside(after, ';');
   const needs = semicolon === -1 ? after : after.slice(0, semicolon);
   if (splitOperator(needs)[1].endsWith('=')) {
     const [name, operator, value] = splitOperator(after.replace(MODIFIERS, ''));
-    assign(makefile, name, { operator, value, isExported: after.startsWith('export'), targets });
+    assign(makefile, name, {
+      operator,
+      value,
+      isExported: /^(\w+\s+)*export\s/.test(after),
+      targets,
+      conditions,
+    });
     return [];
   }
-  const prerequisites = wordsOf(makefile, needs).filter((word) => word !== '|');
+  // In `a.o b.o: %.o: %.c`, each target gets the prerequisites with its own stem.
+  const [before, colon, listed] = splitOperator(needs);
+  const prerequisites = wordsOf(makefile, colon ? listed : needs).filter((word) => word !== '|');
   return targets.map((target) => {
     const rule = makefile.rules.get(target) ?? { prerequisites: [], recipe: [] };
     makefile.rules.set(target, rule);
-    for (const name of prerequisites) rule.prerequisites.push(name);
+    const stem = colon ? stemOf(before, target) : undefined;
+    for (const name of prerequisites) rule.prerequisites.push(name.replace('%', () => stem ?? '%'));
     if (semicolon !== -1) rule.recipe.push(after.slice(semicolon + 1));
     rule.description ??= description;
     return rule;
@@ -242,7 +289,7 @@ function wordsOf({ variables }: Makefile, text: string): string[] {
 function includedFiles(makefile: Makefile, files: Files, list: string): string[] {
   return wordsOf(makefile, list.replace(/\$\(wildcard ([^$()]*)\)/g, '$1')).flatMap((word) => {
     // A compiler's lists of headers set no variable.
-    if (/\.d\)?$|DEP/.test(word)) return [];
+    if (/\.d\)?$|^\$[({]\w*DEP/.test(word)) return [];
     // A .env file differs from one machine to the next, and holds secrets.
     const isForeign = /^[/~]|\$|(^|\/)\.env|\.env$/.test(word);
     const names = isForeign
@@ -250,8 +297,8 @@ function includedFiles(makefile: Makefile, files: Files, list: string): string[]
       : word.includes('*')
         ? files.find([word])
         : [posix.normalize(word)];
-    const present = names.filter((name) => files.read(name) !== undefined);
-    makefile.isPartial ||= present.length === 0;
+    const present = names.filter((name) => files.readAnyBytes(name) !== undefined);
+    if (present.length === 0 && (isForeign || !word.includes('*'))) makefile.unread.push(word);
     return present;
   });
 }
@@ -270,5 +317,6 @@ function describe(comments: string[]): string | undefined {
 
 function tidy(comment = ''): string | undefined {
   const text = comment.replace(/^#*/, '').trim();
-  return /\p{L}/u.test(text) && !text.startsWith('!') ? text : undefined;
+  // U+FFFD stands for a letter in some other encoding.
+  return /\p{L}/u.test(text) && !/^!|\uFFFD/.test(text) ? text : undefined;
 }

@@ -1,185 +1,190 @@
-// mise runs `exec()` templates just to list its tasks, so its files are read here.
-import { posix } from 'node:path';
 import type { JsonObject } from '../../../runtime/base/api';
 import { isObject } from '../../../runtime/base/json-value';
+import type { TaskHeader } from '../../../runtime/catalog/capability';
 import { omit } from '../../json-schema/walk';
-import { allTexts, listOf, objectOf, textOf, textsOf, tomlIn } from '../data';
+import { allTexts, listOf, objectOf, textOf, textsOf } from '../data';
 import {
   type Files,
+  literalPattern,
+  NEEDS_CALLERS_FOLDER,
   nameMatcher,
+  type Part,
   type Reader,
   reachable,
-  restParameter,
   type Task,
+  unknownAmong,
+  unlessInDoubt,
+  unreadTasks,
 } from '../reader';
-import { usageParameters } from './usage';
+import {
+  CONFIGS,
+  type Configs,
+  type Definition,
+  headerPattern,
+  prefixOf,
+  readConfigs,
+} from './definitions';
+import { miseParameters, withoutActions } from './parameters';
+import { unknownInUsage } from './usage';
 
-/** A later one wins. The `.local` files are one person's, and are left out. */
-const CONFIGS = [
-  '.config/mise/config.toml',
-  '.config/mise.toml',
-  '.mise/config.toml',
-  'mise/config.toml',
-  'mise.toml',
-  '.mise.toml',
-];
-const SCRIPT_FOLDERS = [
-  'mise-tasks',
-  '.mise-tasks',
-  '.mise/tasks',
-  '.config/mise/tasks',
-  'mise/tasks',
-];
-const REST = restParameter('More words for the task');
-
-interface Definition {
-  name: string;
-  file: string;
-  fields: JsonObject;
-}
+const TASK_KEYS =
+  /^(description|alias(es)?|confirm|depends(_post)?|wait_for|env|vars|dir|hide|global|raw|interactive|sources|outputs|cache|shell|quiet|silent|output|tools|usage|timeout|run(_windows)?|file|(deny|allow)_\w+|pass_through_env|extends)$/;
+const TOML_STRING = `'{3}[^]*?'{3}|"""[^]*?"""|'[^'\\n]*'|"(?:\\\\.|[^"\\\\\\n])*"`;
 
 export const mise: Reader = {
   runners: ['mise'],
+  fileNames: CONFIGS,
   mergesFiles: true,
-  read(files, given) {
-    const configs = CONFIGS.map((file) => ({ file, top: tomlIn(file, files.read(file) ?? '') }));
-    const includes = configs.map(({ top }) => objectOf(top.task_config).includes).findLast(Boolean);
-    const places = (includes ? textsOf(includes) : SCRIPT_FOLDERS)
-      .filter((place) => !/^[/~]|::|\{\{/.test(place))
-      .map((place) => posix.join(place, '.'));
-    const folders = places.filter((place) => !place.endsWith('.toml'));
-    const scripts = [
-      ...files.find(folders.map((folder) => `${folder}/**`)),
-      ...(given ? [given] : []),
-    ];
-    const found = [
-      ...scripts.flatMap((file) => scriptTask(files, file, folders)),
-      ...places
-        .filter((place) => place.endsWith('.toml'))
-        .flatMap((file) => tableTasks(file, tomlIn(file, files.read(file) ?? ''))),
-      ...configs.flatMap(({ file, top }) => tableTasks(file, objectOf(top.tasks))),
-    ];
-    const byName = new Map<string, Definition>();
-    for (const one of found) {
-      // A table that runs nothing only adds settings to the script of its name.
-      const earlier = one.fields.run === undefined ? byName.get(one.name)?.fields : undefined;
-      byName.set(one.name, { ...one, fields: { ...earlier, ...one.fields } });
-    }
-    const named = (name: string): Definition[] => {
-      const test = nameMatcher(name);
-      const known = [...byName.values()].filter((one) =>
-        [one.name, ...textsOf(one.fields.alias)].some(test),
-      );
-      if (known.length > 0) return known;
-      // Where files cannot be listed, a script is still found by its name.
-      const paths = folders.flatMap((folder) =>
-        ['', '.sh'].map((type) => `${folder}/${name.replaceAll(':', '/')}${type}`),
-      );
-      const guessed = paths
-        .flatMap((file) => scriptTask(files, file, folders))
-        .filter((one) => !byName.has(one.name));
-      for (const one of guessed) byName.set(one.name, one);
-      return guessed;
+  read(files) {
+    const found = readConfigs(files);
+    return {
+      tasks: [
+        ...found.tasks.map((one) => taskOf(one, found, files)),
+        ...found.unread.map(({ file, place }) => unreadTasks('mise', file, place)),
+      ],
+      parts: () => partsOf(found),
     };
-    const shared = configs
-      .flatMap(({ top }) => [top.env, top.vars, objectOf(top.task_config).dir])
-      .filter(Boolean);
-    return [...byName.values()].map((one) => taskOf(one, named, shared, files));
   },
 };
 
-function tableTasks(file: string, table: JsonObject): Definition[] {
-  return Object.entries(table).map(([name, written]) => ({
-    name,
-    file,
-    fields: isObject(written) ? written : { run: written },
-  }));
+function spellingsOf({ name, root, fields }: Definition): string[] {
+  return [name, ...textsOf(fields.alias ?? fields.aliases).map((alias) => prefixOf(root) + alias)];
 }
 
-function scriptTask(files: Files, file: string, folders: string[]): Definition[] {
-  const folder = folders.find((one) => file.startsWith(`${one}/`));
-  const isData = /\.(png|jpe?g|gif|ico|pdf|zip|gz|tgz|jar|wasm|exe|dll|so)$/i.test(file);
-  const text = folder === undefined || isData ? undefined : files.read(file);
-  if (!text?.startsWith('#!')) return [];
-  const name = file
-    .slice(`${folder}/`.length)
-    .replace(/\.[^./]+$/, '')
-    .replace(/\/_default$/, '')
-    .replaceAll('/', ':');
-  return [{ name, file, fields: scriptFields(file, text) }];
-}
-
-/** A script's settings are in its comments: `#MISE key=value` and `#USAGE …`. */
-function scriptFields(file: string, text: string): JsonObject {
-  const header = (word: string): RegExp =>
-    new RegExp(`^(?:#|//|::) ?\\[?${word}\\]? (.*)\n?`, 'gm');
-  const lines = (word: string): string[] =>
-    Array.from(text.matchAll(header(word)), ([, line]) => line as string);
-  // A key may come twice, which one TOML document would refuse.
-  const settings = lines('MISE')
-    .join('\n')
-    .split(/\n(?=[\w.]+\s*=)/)
-    .map((entry) => tomlIn(file, entry));
-  return Object.assign(
-    { usage: lines('USAGE').join('\n'), script: text.replace(header('MISE'), '') },
-    ...settings,
-  );
-}
-
-function taskOf(
-  definition: Definition,
-  named: (name: string) => Definition[],
-  shared: unknown[],
-  files: Files,
-): Task {
-  const { name: task, file, fields } = definition;
-  const involved = (): Definition[] =>
-    reachable([definition], (one) => calledBy(one.fields).flatMap(named));
-  const scriptOf = ({ file: path }: JsonObject): string | undefined =>
-    typeof path === 'string' ? files.read(posix.normalize(path)) : undefined;
+function taskOf(definition: Definition, found: Configs, files: Files): Task {
+  const { name: task, file, fields, script } = definition;
+  const named = (name: string): Definition[] =>
+    found.tasks.filter((one) => spellingsOf(one).some(nameMatcher(name)));
+  const involved = reachable([definition], (one) => calledBy(one).flatMap(named));
+  const unknown =
+    involved.map(unknownIn).find(Boolean) ?? unknownInUsage(textOf(fields.usage) ?? '');
+  const usesCallersFolder = [
+    ...involved.map((one) => [one.fields, one.script?.text]),
+    ...found.settings.map(({ top }) => top.task_config),
+  ].some((one) => /\{\{\s*cwd\b|MISE_ORIGINAL_CWD/.test(JSON.stringify(one) ?? ''));
   return {
     runner: 'mise',
     file,
     task,
+    aliases: spellingsOf(definition),
     description: textOf(fields.description),
+    commands: script?.file ?? textsOf(fields.run).join('\n'),
     skip:
-      fields.hide === true
-        ? 'hidden'
-        : /^(-|:::|$)|[*?]/.test(task)
-          ? 'mise would not read its name as one task'
-          : undefined,
-    body: () =>
-      JSON.stringify([
-        shared,
-        involved().map((one) => [
-          one.name,
-          omit(one.fields, ['description', 'alias']),
-          scriptOf(one.fields),
-        ]),
-      ]),
+      reasonToSkip(definition, files) ??
+      unknown ??
+      (usesCallersFolder ? NEEDS_CALLERS_FOLDER : undefined),
     call() {
-      const confirms = involved().some((one) => one.fields.confirm);
-      const usage =
-        textOf(fields.usage) ?? textOf(scriptFields(file, scriptOf(fields) ?? '').usage);
-      const templates = allTexts(omit(fields, ['description', 'confirm', 'usage', 'script'])).join(
-        '\n',
+      const prompts = involved.flatMap(({ fields: { confirm } }) =>
+        confirm ? `${objectOf(confirm).message ?? confirm}` : [],
       );
       return {
         command: 'mise',
         // Before a `--`, mise takes `--help` for itself and `:::` as the start of another task.
-        args: ['run', ...(confirms ? ['--yes'] : []), task, '--'],
-        parameters: usage === undefined ? [REST] : usageParameters(usage, templates),
-        confirms,
+        args: ['run', ...(prompts.length > 0 ? ['--yes'] : []), task, '--'],
+        parameters: unlessInDoubt(unknown, miseParameters(definition)),
+        prompts,
       };
     },
+    headers: () => (textOf(fields.usage) ? headersOf(definition, found, files) : []),
   };
 }
 
-function calledBy({ depends, depends_post, run }: JsonObject): string[] {
+function reasonToSkip({ name, fields, script }: Definition, files: Files): string | undefined {
+  if (fields.hide === true) return 'hidden';
+  if (/^(-|:::|$)|[*?]/.test(name)) return 'mise would not read its name as one task';
+  return script && !fields.file && files.isExecutable?.(script.file) === false
+    ? 'its file is not executable'
+    : undefined;
+}
+
+function unknownIn({ fields, missingTemplate }: Definition): string | undefined {
+  if (missingTemplate !== undefined) return `axf cannot find the template \`${missingTemplate}\``;
+  return unknownAmong(Object.keys(fields), TASK_KEYS, 'key');
+}
+
+/** The names of the tasks that it runs, as they are written in the root. */
+function calledBy({ fields: { depends, depends_post, run }, root }: Definition): string[] {
   const steps = [...listOf(depends), ...listOf(depends_post), ...listOf(run).filter(isObject)];
   return steps
     .flatMap((step) =>
       isObject(step) ? textsOf(step.task ?? step.tasks) : textsOf(step).slice(0, 1),
     )
-    .flatMap((line) => line.split(/\s+/).find((word) => !word.includes('=')) ?? []);
+    .flatMap(
+      (line) =>
+        line
+          .replace(/\{[{%].*[}%]\}/s, '*')
+          .split(/\s+/)
+          .find((word) => !word.includes('=')) ?? [],
+    )
+    .map((name) => (/^(\/\/|\.)/.test(name) ? name : prefixOf(root) + name.replace(/^:/, '')))
+    .map((name) =>
+      name
+        .replace(/^\/\/:/, '')
+        .replace(/^(\.\/|\/\/)?\.\.\.:/, '*')
+        .replace(/\/?\.\.\.|\?|\{.*\}/g, '*'),
+    );
+}
+
+/** The `usage` and `extends` of its own table and of its template; or, where those have no heading, every one in the file. */
+function headersOf(
+  { name, file, root, fields, script }: Definition,
+  found: Configs,
+  files: Files,
+): Omit<TaskHeader, 'fingerprint'>[] {
+  const value = `^[ \\t]*(usage|extends)\\s*=\\s*(${TOML_STRING})`;
+  const inTable = (table: string, key: string, one: string): Omit<TaskHeader, 'fingerprint'>[] => {
+    const heading = `^\\[(?:${table}\\.)?["']?${literalPattern(key)}["']?\\]`;
+    if (!new RegExp(heading, 'm').test(files.read(one) ?? ''))
+      return [{ file: one, pattern: value.replace('^[ \\t]*', '\\b') }];
+    const upTo = `${heading}(?:${TOML_STRING}|#.*$|\\n(?!\\[)|[^"'#\\n])*?`;
+    return ['usage', 'extends'].map((word) => ({
+      file: one,
+      pattern: upTo + value.replace('usage|extends', word),
+    }));
+  };
+  const parent = textOf(fields.extends);
+  return [
+    ...(script ? [{ file: script.file, pattern: headerPattern('USAGE') }] : []),
+    ...(file.endsWith('.toml') ? inTable('tasks', name.slice(prefixOf(root).length), file) : []),
+    ...found.settings
+      .filter(
+        ({ top }) => parent !== undefined && Object.hasOwn(objectOf(top.task_templates), parent),
+      )
+      .flatMap((one) => inTable('task_templates', parent as string, one.file)),
+  ];
+}
+
+function partsOf({ tasks, settings }: Configs): Part[] {
+  const asCommands = (value: JsonObject): string[] =>
+    allTexts([value.env ?? [], value.vars ?? [], value.hooks ?? []]).map(
+      (text) => `: ${text.replace(/[{}'"]/g, ' ')}`,
+    );
+  const ofTasks = tasks.map((task): Part => {
+    const { name, root, fields, script } = task;
+    const lines = [...textsOf(fields.run), ...textsOf(fields.run_windows)];
+    const folders = [root, ...textsOf(fields.dir)].map((folder) => `cd '${folder}'\n`).join('');
+    return {
+      names: spellingsOf(task),
+      text: JSON.stringify([
+        name,
+        omit(fields, ['description', 'alias', 'aliases', 'hide']),
+        script?.text.replace(new RegExp(headerPattern('MISE'), 'gm'), ''),
+      ]),
+      uses: calledBy(task),
+      commands: [
+        ...lines.map((line) => withoutActions(folders + line)),
+        ...(script ? [`'./${script.file}'`] : []),
+        ...asCommands(fields),
+      ],
+    };
+  });
+  const ofSettings = settings.map(({ file, top }): Part => {
+    // A version of a tool, like that of a package, is not compared.
+    const kept = {
+      ...omit(top, ['min_version', 'tools']),
+      tools: Object.keys(objectOf(top.tools)),
+    };
+    return { names: [], text: JSON.stringify([file, kept]), uses: [], commands: asCommands(top) };
+  });
+  return [...ofTasks, ...ofSettings];
 }

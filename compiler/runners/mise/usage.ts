@@ -1,5 +1,6 @@
 // A mise task declares its arguments in KDL: `arg "<env>" help="…" { choices "a" "b" }`.
 import type { TaskParameter } from '../reader';
+import { unknownAmong, unlessInDoubt } from '../reader';
 
 interface UsageNode {
   /** Its name, then its values. */
@@ -11,55 +12,78 @@ interface UsageNode {
 const TOKEN =
   /\/\/.*|\\\s*\n|"""[\s\S]*?"""|r?#+"[\s\S]*?"#+|"(?:\\.|[^"\\])*"|[{};=\n]|[^\s{};="]+/g;
 
-/** `templates` is the task's own text, where `{{usage.name}}` is pasted as it is. */
-export function usageParameters(usage: string, templates: string): TaskParameter[] {
-  const tokens = (usage.match(TOKEN) ?? []).filter((token) => !/^(\/\/|\\)/.test(token));
-  const actions = templates.match(/\{[{%].*?[}%]\}/gs) ?? [];
-  let position = 0;
-  return nodesOf(tokens).flatMap(
-    ({ words: [kind, spelling = ''], properties, children }): TaskParameter | [] => {
-      const child = (name: string): UsageNode | undefined =>
-        children.find(({ words }) => words[0] === name);
-      const setting = (name: string): string | undefined =>
-        properties.get(name) ?? child(name)?.words[1];
-      const isOn = (name: string): boolean => /^#?true$/.test(setting(name) ?? '');
-      const flag = /(?:^|\s)(--[\w-]+)/.exec(spelling)?.[1] ?? /^-\w/.exec(spelling)?.[0];
-      const name =
-        kind === 'flag'
-          ? flag?.replace(/^-+/, '')
-          : kind === 'arg'
-            ? /\w[\w-]*/.exec(spelling)?.[0]
-            : undefined;
-      if (name === undefined) return [];
+const NODES =
+  /^(arg|flag|complete|name|bin|version|author|license|usage|example|min_usage_version|(long_|before_|after_)?(about|help)(_long|_md)?)$/;
+const SETTINGS =
+  /^((long_)?help(_long|_md)?|default|env|required|var|var_(min|max)|hide|negate|choices|global|arg|deprecated)$/;
 
-      const choices = (
-        child('choices') ?? child('arg')?.children.find(({ words }) => words[0] === 'choices')
-      )?.words.slice(1);
-      const mustBeGiven = kind === 'arg' ? spelling.startsWith('<') : isOn('required');
-      const common: Omit<TaskParameter, 'delivery'> = {
-        name,
-        type: isOn('var') || /\.\.\.|…/.test(spelling) ? 'list' : 'string',
-        description: setting('help'),
-        isRequired: mustBeGiven && setting('default') === undefined && setting('env') === undefined,
-        choices: choices?.length ? choices : undefined,
-        fallback: setting('default'),
-        isPasted: actions.some(
-          (action) =>
-            /\busage\b/.test(action) &&
-            action.replaceAll('-', '_').includes(name.replaceAll('-', '_')),
-        ),
-      };
-      if (kind === 'arg') return { ...common, delivery: { position: position++ } };
-      if (/[<[]/.test(spelling) || child('arg')) return { ...common, delivery: { flag } };
-      const falseFlag = setting('negate');
-      return {
-        name,
-        type: 'boolean',
-        description: common.description,
-        delivery: { flag, ...(falseFlag && { falseFlag }) },
-      };
-    },
+/** Names a node that changes how the words are read, such as `cmd`. */
+export function unknownInUsage(usage: string): string | undefined {
+  return unknownAmong(
+    nodesIn(usage).map(({ words: [kind = ''] }) => kind),
+    NODES,
+    '`usage` node',
   );
+}
+
+function nodesIn(usage: string): UsageNode[] {
+  return nodesOf((usage.match(TOKEN) ?? []).filter((token) => !/^(\/\/|\\)/.test(token)));
+}
+
+export function usageParameters(usage: string): TaskParameter[] {
+  let position = 0;
+  return nodesIn(usage).flatMap((node) => {
+    const { words, properties, children } = node;
+    const keys = [...properties.keys(), ...children.map(({ words: [key = ''] }) => key)];
+    const doubt = unknownAmong(
+      /(^|\s)--(\s|$)/.test(words[1] ?? '') ? ['--'] : keys,
+      SETTINGS,
+      '`usage` setting',
+    );
+    return unlessInDoubt(doubt, [parameterOf(node, words[0] === 'arg' ? position++ : 0)].flat());
+  });
+}
+
+function parameterOf(
+  { words: [kind, spelling = ''], properties, children }: UsageNode,
+  position: number,
+): TaskParameter | [] {
+  const child = (name: string): UsageNode | undefined =>
+    children.find(({ words }) => words[0] === name);
+  const setting = (name: string): string | undefined =>
+    properties.get(name) ?? child(name)?.words[1];
+  const isOn = (name: string): boolean => /^#?true$/.test(setting(name) ?? '');
+  const flag = /(?:^|\s)(--[\w-]+)/.exec(spelling)?.[1] ?? /^-\w/.exec(spelling)?.[0];
+  const name =
+    kind === 'flag'
+      ? flag?.replace(/^-+/, '')
+      : kind === 'arg'
+        ? /\w[\w-]*/.exec(spelling)?.[0]
+        : undefined;
+  if (name === undefined) return [];
+
+  const choices = (
+    child('choices') ?? child('arg')?.children.find(({ words }) => words[0] === 'choices')
+  )?.words.slice(1);
+  const mustBeGiven = kind === 'arg' ? spelling.startsWith('<') : isOn('required');
+  const common: Omit<TaskParameter, 'delivery'> = {
+    name,
+    type: isOn('var') || /\.\.\.|…/.test(spelling) ? 'list' : 'string',
+    description: setting('help'),
+    isRequired: mustBeGiven && setting('default') === undefined && setting('env') === undefined,
+    choices: choices?.length ? choices : undefined,
+    fallback: setting('default'),
+  };
+  if (kind === 'arg') return { ...common, delivery: { position } };
+  if (/[<[]/.test(spelling) || child('arg')) return { ...common, delivery: { flag } };
+  const falseFlag = setting('negate');
+  return {
+    name,
+    type: 'boolean',
+    description: common.description,
+    fallback: isOn('default') || setting('env') ? 'true' : undefined,
+    delivery: { flag, ...(falseFlag && { falseFlag }) },
+  };
 }
 
 /** Takes nodes from the front of `tokens`, up to the brace that closes their parent. */

@@ -1,51 +1,44 @@
 import { posix } from 'node:path';
-import type { Agent } from 'package-manager-detector';
 import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
-import { oneLine } from '../../../runtime/base/text';
-import { allTexts, jsonIn, objectOf, textOf, textsOf, yamlIn } from '../data';
+import { omit } from '../../json-schema/walk';
+import { allTexts, objectOf, textOf } from '../data';
 import {
   type Call,
   type Files,
-  nameMatcher,
+  NEEDS_CALLERS_FOLDER,
+  type Part,
   type Reader,
-  reachable,
   restParameter,
   type Task,
+  withheldAs,
 } from '../reader';
+import { takesMoreWords } from '../shell/uses';
+import { isBerry, PACKAGE_FILE, packageFiles, packageIn } from './workspaces';
 
-const ROOT_FILE = 'package.json';
 const RUNNERS = ['npm', 'pnpm', 'yarn', 'bun'] as const;
 const LIFECYCLE =
   /^((pre|post)?(install|uninstall|prepare)|(pre|post)(pack|publish|version)|prepublishOnly|dependencies|pnpm:devPreinstall)$/;
-const RUNS_SCRIPTS = /\b(p?npm|yarn|bun|node --run|run-[sp]|npm-run-all2?|concurrently)\b(.*)/s;
+/** These describe the package or say what to install, and no script runs differently for them. */
+const DESCRIPTIVE =
+  /^(version|description|keywords|homepage|bugs|licen[cs]e|author|contributors|maintainers|funding|repository|private|files|engines|packageManager|scripts-info|scriptsComments|ntl|\/\/.*)$/;
+const DEPENDENCIES = /^(dev|peer|optional)?dependencies$/i;
+const REST = restParameter('More words for the script');
 
 export const packageJson: Reader = {
   runners: RUNNERS,
+  fileNames: [PACKAGE_FILE],
   read(files, file) {
-    const names = file === undefined ? [ROOT_FILE, ...workspaceFiles(files)] : [file];
-    return [...new Set(names)].flatMap((name) => scriptsOf(name, files));
+    const names = file === undefined ? packageFiles(files) : [file];
+    return {
+      tasks: names.flatMap((name) => scriptsOf(name, files)),
+      parts: () => names.flatMap((name) => partsOf(name, files)),
+    };
   },
 };
 
-function contentsOf(file: string, files: Files): JsonObject {
-  return jsonIn(file, files.read(file) ?? '{}');
-}
-
-function workspaceFiles(files: Files): string[] {
-  const { workspaces } = contentsOf(ROOT_FILE, files);
-  const patterns = files.packageManager?.startsWith('pnpm')
-    ? yamlIn('pnpm-workspace.yaml', files.read('pnpm-workspace.yaml') ?? '').packages
-    : (objectOf(workspaces).packages ?? workspaces);
-  return files.find(
-    textsOf(patterns).map((pattern) =>
-      pattern.replace(/^(!?)(.*)/s, (_, not, folder) => not + posix.join('.', folder, ROOT_FILE)),
-    ),
-  );
-}
-
 function scriptsOf(file: string, files: Files): Task[] {
-  const contents = contentsOf(file, files);
+  const contents = packageIn(file, files);
   const scripts = objectOf(contents.scripts);
   const folder = posix.dirname(file);
   const cwd = folder === '.' ? undefined : folder;
@@ -54,58 +47,94 @@ function scriptsOf(file: string, files: Files): Task[] {
   const descriptions = objectOf(
     contents['scripts-info'] ?? contents.scriptsComments ?? objectOf(contents.ntl).descriptions,
   );
-  const wireit = (name: string): JsonObject => objectOf(own(objectOf(contents.wireit), name));
-  const next = (name: string): string[] => {
-    const called = RUNS_SCRIPTS.exec(`${scripts[name]}`)?.[2]?.split(/[\s;&|()'"]+/) ?? [];
-    const tests = [...called, ...allTexts(wireit(name).dependencies)].map((word) =>
-      nameMatcher(word.replace(/^(p?npm|yarn|bun):/, '')),
-    );
-    return Object.keys(scripts).filter(
-      (other) => hookOwner(other) === name || tests.some((test) => test(other)),
-    );
-  };
+  const runsHooks = !isBerry(files);
+  // Without a `--`, npm, Yarn 1 and bun take some of the script's words. The others would pass it on.
+  const dashes = isBerry(files) || (runner === 'pnpm' && agent !== 'pnpm@6') ? [] : ['--'];
 
   return Object.entries(scripts).map(([task, script]) => ({
     runner,
     file,
     task,
     group: cwd && posix.basename(textOf(contents.name) ?? cwd),
-    description:
-      textOf(own(descriptions, task)) ??
-      textOf(wireit(task).description) ??
-      `Run \`${oneLine(`${script}`)}\``,
-    skip: reasonToSkip(task, scripts),
-    body: () =>
-      JSON.stringify(
-        reachable([task], next)
-          .sort()
-          .map((name) => [name, scripts[name], { ...wireit(name), description: undefined }]),
-      ),
+    description: textOf(own(descriptions, task)) ?? textOf(wireitOf(contents, task).description),
+    commands: `${script}`,
+    skip: reasonToSkip(task, scripts, runsHooks),
     call: (): Call => ({
       command: runner,
-      args: runWords(agent, task, files),
+      args: ['run', task, ...dashes],
       cwd,
-      parameters: [restParameter('More words for the script')],
+      parameters: [
+        takesMoreWords(`${script}`)
+          ? REST
+          : withheldAs('lost', 'the script does not end in a command that could take them', REST),
+      ],
     }),
   }));
 }
 
-function hookOwner(name: string): string | undefined {
-  return /^(?:pre|post)(.+)/s.exec(name)?.[1];
+function wireitOf(contents: JsonObject, name: string): JsonObject {
+  return objectOf(own(objectOf(contents.wireit), name));
 }
 
-function reasonToSkip(name: string, scripts: JsonObject): string | undefined {
-  const owner = hookOwner(name);
+function reasonToSkip(name: string, scripts: JsonObject, runsHooks: boolean): string | undefined {
+  const owner = /^(?:pre|post)(.+)/s.exec(name)?.[1];
   if (/^(\/|#|-|\s*$)/.test(name) || !textOf(scripts[name])) return 'a comment, not a script';
   if (LIFECYCLE.test(name)) return 'the package manager runs it by itself';
-  if (owner !== undefined && Object.hasOwn(scripts, owner)) return `a hook of \`${owner}\``;
-  return undefined;
+  if (runsHooks && owner !== undefined && Object.hasOwn(scripts, owner))
+    return `a hook of \`${owner}\``;
+  return `${scripts[name]}`.includes('INIT_CWD') ? NEEDS_CALLERS_FOLDER : undefined;
 }
 
-/** Without a `--`, npm, Yarn 1 and bun take some of the script's words. The others would pass it on. */
-function runWords(agent: Agent, script: string, files: Files): string[] {
-  const isBerry =
-    agent === 'yarn@berry' || (agent === 'yarn' && files.read('.yarnrc.yml') !== undefined);
-  const passesOn = isBerry || (agent.startsWith('pnpm') && agent !== 'pnpm@6');
-  return passesOn ? ['run', script] : ['run', script, '--'];
+function partsOf(file: string, files: Files): Part[] {
+  const contents = packageIn(file, files);
+  const ofScripts = Object.entries(objectOf(contents.scripts)).map(([name, script]): Part => {
+    const wireit = omit(wireitOf(contents, name), ['description']);
+    const [elsewhere, here] = [true, false].map((isPath) =>
+      allTexts(wireit.dependencies).filter((one) => one.startsWith('.') === isPath),
+    ) as [string[], string[]];
+    return {
+      names: [name],
+      text: JSON.stringify([name, script, wireit]),
+      uses: here,
+      commands: [
+        `${script}`,
+        ...allTexts(wireit.command),
+        ...elsewhere.map((one) => `npm --prefix ${one.replace(':', ' run ')}`),
+      ],
+    };
+  });
+  // A script's name brings its hooks, also where only the hook is written.
+  const hooks = ofScripts.map((part) => ({
+    ...part,
+    names: [...part.names, ...part.names.flatMap(ownersOf)],
+  }));
+  const settings = Object.entries(omit(contents, ['scripts', 'wireit']))
+    .filter(([key]) => !DESCRIPTIVE.test(key))
+    .flatMap(([key, value]) => {
+      // A version comes from the registry. A path, an address or an alias is other code.
+      const kept = DEPENDENCIES.test(key)
+        ? Object.entries(objectOf(value)).filter(([, spec]) =>
+            /^(?!workspace:|catalog:).*[:/]/.test(`${spec}`),
+          )
+        : [value];
+      return kept.map((one) => JSON.stringify([key, one]));
+    });
+  const npmrc = files.read(posix.join(posix.dirname(file), '.npmrc')) ?? '';
+  const launching =
+    npmrc.match(
+      /^\s*(script-shell|node-options|shell-emulator|ignore-scripts|enable-pre-post-scripts)\b.*/gm,
+    ) ?? [];
+  return [
+    ...hooks,
+    { names: [], text: [...settings.sort(), ...launching].join('\n'), uses: [], commands: [] },
+  ];
+}
+
+/** The words after `npm` that run a script of this name as a hook. */
+function ownersOf(name: string): string[] {
+  const owner = name.replace(/^(pre|post)(?=.)/, '');
+  if (/^(install|pare|dependencies)$/.test(owner))
+    return ['install', 'i', 'ci', 'add', 'pack', 'publish'];
+  if (owner === 'pack' || owner === 'publishOnly') return ['pack', 'publish'];
+  return owner === 'test' ? [owner, 't'] : [owner];
 }

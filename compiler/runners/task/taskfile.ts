@@ -1,122 +1,98 @@
-// Task runs `sh:` variables just to list its tasks, so the YAML is read here.
-import { posix } from 'node:path';
-import type { Json, JsonObject } from '../../../runtime/base/api';
-import { isObject } from '../../../runtime/base/json-value';
+import type { JsonObject } from '../../../runtime/base/api';
 import { omit } from '../../json-schema/walk';
-import { allTexts, listOf, objectOf, textOf, textsOf, yamlIn } from '../data';
+import { allTexts, objectOf, textOf, textsOf } from '../data';
 import {
-  type Files,
-  firstPresent,
+  NOTHING_READ,
   nameMatcher,
+  type Part,
   type Reader,
   reachable,
   type Task,
-  UnreadableFile,
+  unknownAmong,
+  unlessInDoubt,
+  unreadTasks,
 } from '../reader';
-import { taskInputs, variablesIn } from './inputs';
+import {
+  calledBy,
+  readTaskfiles,
+  shellTextsOf,
+  stepsOf,
+  TASKFILE_NAMES,
+  type TaskDefinition,
+  type Taskfiles,
+} from './definitions';
+import { mentionedIn, tableOf, taskInputs } from './inputs';
+import { withoutActions } from './templates';
 
-const NAMES = ['', '.dist'].flatMap((dist) =>
-  ['yml', 'yaml'].flatMap((type) => [`Taskfile${dist}.${type}`, `taskfile${dist}.${type}`]),
-);
-
-export interface TaskDefinition {
-  name: string;
-  fields: JsonObject;
-  /** What the names of tasks in the same file start with. */
-  namespace: string;
-  /** The top levels of its Taskfile and of those that include it, and the `includes` entries between. */
-  scopes: JsonObject[];
-  isInternal: boolean;
-}
-
-type Inherited = Omit<TaskDefinition, 'name' | 'fields'>;
+const TOP_KEYS =
+  /^(version|output|method|includes|vars|env|silent|dotenv|run|interval|set|shopt|x-.*|[._].*)$/;
+const TASK_KEYS =
+  /^(cmds?|deps|label|desc|prompt|summary|aliases|sources|generates|status|preconditions|dir|set|shopt|vars|env|dotenv|silent|interactive|internal|method|prefix|ignore_error|run|platforms|requires|watch|if|failfast|x-.*)$/;
+const STEP_KEYS = /^(cmd|task|vars|for|if|silent|set|shopt|ignore_error|platforms)$/;
+const INCLUDE_KEYS = /^(taskfile|dir|optional|flatten|internal|aliases|excludes|vars|checksum)$/;
 
 export const taskfile: Reader = {
   runners: ['task'],
+  fileNames: TASKFILE_NAMES,
   read(files, given) {
-    const listed = given === undefined ? files.find(NAMES) : [];
-    const file = given ?? NAMES.find((name) => listed.includes(name));
-    if (file === undefined) return [];
-    const unread: Task[] = [];
-    const all = definitionsIn(
-      files,
-      [file],
-      { namespace: '', scopes: [], isInternal: false },
-      unread,
-    );
-    return [...all.map((definition) => taskOf(file, definition, all)), ...unread];
+    const listed = given === undefined ? files.find(TASKFILE_NAMES) : [];
+    const file = given ?? TASKFILE_NAMES.find((name) => listed.includes(name));
+    if (file === undefined) return NOTHING_READ;
+    const found = readTaskfiles(files, file);
+    return {
+      tasks: [
+        ...found.tasks.map((definition) => taskOf(file, definition, found)),
+        ...found.unread.map((namespace) => unreadTasks('task', file, `${namespace}*`)),
+      ],
+      parts: () => partsOf(found),
+    };
   },
 };
 
-/** `trail` is the root file, and each included file down to the one to read. */
-function definitionsIn(
-  files: Files,
-  trail: string[],
-  outer: Inherited,
-  unread: Task[],
-): TaskDefinition[] {
-  const file = trail.at(-1) as string;
-  const top = yamlIn(file, files.read(file) ?? '');
-  const scopes = [...outer.scopes, omit(top, ['tasks', 'includes', 'version'])];
-  const own = Object.entries(objectOf(top.tasks)).map(([name, written]) => {
-    const fields = isObject(written) ? written : { cmds: listOf(written) };
-    const isInternal = outer.isInternal || fields.internal === true;
-    return { name: outer.namespace + name, fields, namespace: outer.namespace, scopes, isInternal };
-  });
-  const included = Object.entries(objectOf(top.includes)).flatMap(([key, written]) => {
-    const entry = isObject(written) ? written : { taskfile: written };
-    const namespace = entry.flatten ? outer.namespace : `${outer.namespace}${key}:`;
-    const path = `${entry.taskfile}`;
-    if (/\{\{|\$|^[/~]|:\/\/|^git@/.test(path)) {
-      unread.push(unreadInclude(trail[0] as string, `${outer.namespace}${key}:*`));
-      return [];
-    }
-    const base = posix.join(posix.dirname(file), path);
-    const source = firstPresent(files, [base, ...NAMES.map((name) => posix.join(base, name))]);
-    if (source === undefined && !entry.optional)
-      throw new UnreadableFile(file, `it includes ${path}, which was not found`);
-    if (source === undefined || trail.includes(source)) return [];
-    const inherited = {
-      namespace,
-      scopes: [...scopes, entry],
-      isInternal: outer.isInternal || entry.internal === true,
-    };
-    const excluded = textsOf(entry.excludes).map((name) => namespace + name);
-    return definitionsIn(files, [...trail, source], inherited, unread).filter(
-      ({ name }) => !excluded.includes(name),
+function taskOf(file: string, definition: TaskDefinition, found: Taskfiles): Task {
+  const { name: task, fields, spellings, isInternal } = definition;
+  const named = (name: string): TaskDefinition[] =>
+    found.tasks.filter((other) =>
+      other.spellings.some(
+        (one) =>
+          one === name ||
+          (`${one}${name}`.includes('*') && (nameMatcher(name)(one) || nameMatcher(one)(name))),
+      ),
     );
-  });
-  return [...own, ...included];
-}
-
-function unreadInclude(file: string, task: string): Task {
-  const skip = 'included from a place that only Task can find';
+  const involved = reachable([definition], (one) => calledBy(one).flatMap(named));
+  const unknown = involved.map(unknownIn).find(Boolean);
   return {
     runner: 'task',
     file,
     task,
-    skip,
-    body: () => '',
-    call: () => ({ command: 'task', args: [], parameters: [] }),
-  };
-}
-
-function taskOf(file: string, definition: TaskDefinition, all: TaskDefinition[]): Task {
-  const { name: task, fields } = definition;
-  const involved = (): TaskDefinition[] => reachable([definition], (one) => calledBy(one, all));
-  return {
-    runner: 'task',
-    file,
-    task,
+    aliases: spellings,
     description: textOf(fields.desc) ?? textOf(fields.summary),
-    skip: reasonToSkip(definition),
-    body: () => JSON.stringify(involved().map(meaningOf)),
+    commands: stepsOf(definition)
+      .flatMap((step) => textsOf(step.cmd))
+      .join('\n'),
+    skip: reasonToSkip(definition) ?? unknown,
+    isInternal,
     call() {
-      const confirms = involved().some((one) => textsOf(one.fields.prompt).some(Boolean));
-      const { words, parameters } = taskInputs(involved());
+      const prompts = involved.flatMap((one) => textsOf(one.fields.prompt)).filter(Boolean);
+      const { parameters, used } = taskInputs(involved, found);
+      const missing = involved.flatMap(calledBy).find((name) => named(name).length === 0);
+      const doubt =
+        unknown ??
+        unknownAmong(found.tops.flatMap(Object.keys), TOP_KEYS, 'key') ??
+        (missing && `it reaches \`${missing}\`, which axf cannot find`);
       // Without its name, Task would go on to a parent folder's Taskfile if this one went.
-      const options = ['--taskfile', file, '--exit-code', ...(confirms ? ['--yes'] : [])];
-      return { command: 'task', args: [...options, task, ...words], parameters, confirms };
+      const options = ['--taskfile', file, '--exit-code', ...(prompts.length > 0 ? ['--yes'] : [])];
+      return {
+        command: 'task',
+        args: [
+          ...options,
+          task,
+          ...(parameters.some(({ delivery }) => delivery.rest) ? ['--'] : []),
+        ],
+        isFromAnyFolder: used.includes('USER_WORKING_DIR'),
+        parameters: unlessInDoubt(doubt, parameters),
+        prompts,
+      };
     },
   };
 }
@@ -127,34 +103,46 @@ function reasonToSkip({ name, isInternal }: TaskDefinition): string | undefined 
   return /^-|=|^$/.test(name) ? 'Task would not read its name as a task' : undefined;
 }
 
-function calledBy({ fields, namespace }: TaskDefinition, all: TaskDefinition[]): TaskDefinition[] {
-  const taskIn = (step: Json): Json | undefined =>
-    objectOf(step).task ?? objectOf(objectOf(step).defer).task;
-  const names = [
-    ...listOf(fields.deps).map((step) => taskIn(step) ?? step),
-    ...listOf(fields.cmds ?? fields.cmd).map(taskIn),
-  ]
-    .filter((name) => typeof name === 'string')
-    .map((name) => (name.startsWith(':') ? name.slice(1) : namespace + name));
-  // A name with a template in it may turn out to be any task that fits.
-  const tests = names.map((name) => nameMatcher(name.replace(/\{\{.*?\}\}/g, '*')));
-  return all.filter((other) => {
-    const spellings = [
-      other.name,
-      ...textsOf(other.fields.aliases).map((alias) => other.namespace + alias),
-    ];
-    const isWildcard = other.name.includes('*') && names.some(nameMatcher(other.name));
-    return isWildcard || tests.some((test) => spellings.some(test));
-  });
+function unknownIn(task: TaskDefinition): string | undefined {
+  return (
+    unknownAmong(Object.keys(task.fields), TASK_KEYS, 'key') ??
+    unknownAmong(stepsOf(task).flatMap(Object.keys), STEP_KEYS, 'key') ??
+    unknownAmong(task.includes.flatMap(Object.keys), INCLUDE_KEYS, 'key')
+  );
 }
 
-/** A task without its documentation, and with the settings and variables that bear on it. */
-function meaningOf({ name, fields, scopes }: TaskDefinition): unknown[] {
-  const own = omit(fields, ['desc', 'summary', 'aliases', 'label']);
-  const settings = scopes.map((scope) => omit(scope, ['vars']));
-  const valuesOf = (variable: string): Json[] =>
-    scopes.map(({ vars }) => objectOf(vars)[variable] ?? null);
-  const mentioned = (value: Json): string[] => allTexts(value).flatMap(variablesIn);
-  const used = reachable(mentioned([own, settings]), (variable) => mentioned(valuesOf(variable)));
-  return [name, own, settings, used.map(valuesOf)];
+function partsOf({ tasks, tops }: Taskfiles): Part[] {
+  const partOf = (names: string[], value: JsonObject, commands: string[] = []): Part => {
+    const tables = [...tableOf([value], 'vars'), ...tableOf([value], 'env')].map(([, one]) => one);
+    const referred = JSON.stringify(value).match(/(?<="(var|ref)":"[^"]{0,200}?)\w+/g) ?? [];
+    return {
+      names,
+      text: JSON.stringify([names, value]),
+      uses: [...mentionedIn([value]), ...referred].map((name) => `$${name}`),
+      commands: [...commands, ...allTexts(tables).map((text) => `: ${text}`)].map(withoutActions),
+    };
+  };
+  const ofTasks = tasks.map((task) => {
+    const fields = omit(task.fields, ['desc', 'summary', 'aliases', 'label']);
+    const folders = [...task.includes, fields].flatMap(({ dir }) => textsOf(dir));
+    const commands = shellTextsOf(task).map((text) =>
+      [...folders.map((dir) => `cd '${dir}'`), text].join('\n'),
+    );
+    const called = stepsOf(task).map(
+      (step) => `: ${allTexts([step.vars ?? [], step.for ?? []]).join(' ')}`,
+    );
+    const part = partOf([task.name], fields, [...commands, ...called]);
+    return { ...part, names: task.spellings, uses: [...part.uses, ...calledBy(task)] };
+  });
+  const variables = tableOf(tops, 'vars');
+  const ofVariables = variables.map(([name, value], index) => {
+    // Task runs every global `sh:`, whichever task is called. A variable sees only those above it.
+    const part = partOf(objectOf(value).sh ? [] : [`$${name}`], { vars: { [name]: value } });
+    const above = variables
+      .slice(0, index)
+      .map(([key]) => `$${key}`)
+      .filter((key) => part.uses.includes(key));
+    return { ...part, text: part.text + above };
+  });
+  return [...ofTasks, ...ofVariables, ...tops.map((top) => partOf([], omit(top, ['vars'])))];
 }

@@ -31,6 +31,7 @@ export function diskTree(projectRoot: string, onLook: (path: string) => void = (
       if (!stats) return undefined;
       return stats.size > MAX_SOURCE_BYTES ? 'too-large' : readFileSync(path);
     },
+    isFile: (name) => ['file', 'executable'].includes(probe(projectFile(projectRoot, name))),
     isFolder: (name) => probe(looked(projectFile(projectRoot, name))) === 'directory',
   };
 }

@@ -6,5 +6,6 @@ export interface FileTree {
   find(folder: string, patterns: string[], ignore: string[]): string[];
   /** Undefined when there is no such file. A file over `MAX_SOURCE_BYTES` is not read. */
   read(name: string): Uint8Array | 'too-large' | undefined;
+  isFile(name: string): boolean;
   isFolder(name: string): boolean;
 }

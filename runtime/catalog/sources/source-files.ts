@@ -1,7 +1,7 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import stripJsonComments from 'strip-json-comments';
 import type { JsonObject } from '../../base/api';
-import { projectFile } from '../../base/disk';
+import { projectFile, readText } from '../../base/disk';
 import { type CapabilityError, refusal, systemCauseOf } from '../../base/errors';
 import { plainText } from '../../base/fingerprint';
 import { isObject } from '../../base/json-value';
@@ -30,6 +30,7 @@ export class SourceFiles {
   readonly #files = new Map<string, { stamp: Stamp; text: string; value: JsonObject }>();
   /** What has been looked at since the last `lookAgain`. */
   readonly #current = new Map<string, JsonObject | undefined>();
+  readonly #texts = new Map<string, string>();
   #listing:
     | { settings: WorkspaceSettings; names: SourceName[]; stamps: Map<string, Stamp> }
     | undefined;
@@ -40,6 +41,7 @@ export class SourceFiles {
   /** A process that lives on calls this before each check, which asks the disk once for each file. */
   lookAgain(): void {
     this.#current.clear();
+    this.#texts.clear();
     this.#isListingCurrent = false;
   }
 
@@ -47,6 +49,13 @@ export class SourceFiles {
   value(name: string): JsonObject | undefined {
     if (!this.#current.has(name)) this.#current.set(name, this.#read(name));
     return this.#current.get(name);
+  }
+
+  /** Another runner's file; empty when there is none. */
+  text(name: string): string {
+    if (!this.#texts.has(name))
+      this.#texts.set(name, plainText(readText(projectFile(this.projectRoot, name)) ?? ''));
+    return this.#texts.get(name) as string;
   }
 
   /** The settings of axf.workspace.json, with the shape that a build demands. */

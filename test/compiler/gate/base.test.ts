@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
@@ -226,6 +226,7 @@ test('an imported task whose body changed is a warning, and its neighbours are n
     diagnostics.map(({ code, message }) => `${code} ${message}`),
     [
       'task-changed `workspace.npm.old`: the task `old` in `package.json` is gone',
+      'task-gone `workspace.npm.old`: the task `old` in `package.json` no longer exists',
       'task-changed `workspace.npm.test`: the task `test` in `package.json` has changed',
     ],
   );
@@ -241,4 +242,58 @@ test('a committed catalog that is behind its own sources is not trusted', async 
   await project.git('init', '-q');
   await commit(project.write({ 'manifests/workspace.a.go.json': null }));
   assert.deepEqual(codes(await project.json('build --against HEAD')), ['partial-comparison']);
+});
+
+test('a moved `outDir` is an error, and `:/text` names a commit', async () => {
+  const project = await repository(go());
+  project.write({ 'axf.workspace.json': { outDir: 'elsewhere' } });
+  const report = await project.json('build --against :/change');
+  assert.deepEqual([report.exit, codes(report)], [1, ['out-dir-moved']]);
+});
+
+test("a repository of another user's gets git's own remedy", async () => {
+  const env = {
+    GIT_TEST_ASSUME_DIFFERENT_OWNER: '1',
+    GIT_CONFIG_GLOBAL: 'none',
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+  const { error } = await (await plain()).json('build --against HEAD', { env });
+  assert.match(error.hint, /run `git config --global --add safe.directory /);
+});
+
+test('a partial clone fetches the sources of the base together', async () => {
+  const many = (fields) =>
+    manifests(...Array.from({ length: 12 }, (_, index) => manifest(`workspace.a${index}`, fields)));
+  const origin = await commit((await repository(many({}))).write(many(raised)));
+  await origin.git('config', 'uploadpack.allowFilter', 'true');
+  const folder = scratchFolder();
+  await origin.git('clone', '-q', '--filter=blob:none', pathToFileURL(origin.root).href, folder);
+  const clone = new Project({}, folder);
+  const packs = () =>
+    readdirSync(clone.path('.git/objects/pack')).filter((name) => name.endsWith('.pack')).length;
+  const before = packs();
+  assert.equal(codes(await clone.json('build --against HEAD~1')).length, 12);
+  assert.equal(packs(), before + 1);
+});
+
+test("an importer's pattern may go once the task quotes the value", async () => {
+  const entry = (type) =>
+    go({
+      executionTarget: undefined,
+      run: 'just a {v}',
+      args: { v: type },
+      sideEffects: 'write',
+      importedFrom: { runner: 'just', file: 'justfile', task: 'a' },
+    });
+  const project = await repository({ ...entry('word'), justfile: 'a v:\n  echo {{v}}\n' });
+  assert.deepEqual(codes(await project.write(entry('string')).json('build --against HEAD')), [
+    'argument-widened',
+    'pattern-loosened',
+    'task-unsafe',
+  ]);
+  project.write({ justfile: 'a v:\n  echo {{quote(v)}}\n' });
+  assert.deepEqual(codes(await project.json('build --against HEAD')), [
+    'argument-widened',
+    'task-changed',
+  ]);
 });

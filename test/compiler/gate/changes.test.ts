@@ -64,7 +64,103 @@ const CASES = {
   'arg-added-with-default': [
     {},
     args({ a: text }, ['a'], { defaults: { a: 'x' } }),
-    ['argument-added'],
+    ['argument-added', 'default-sent'],
+  ],
+  'arg-added-on': [{}, arg({ type: 'boolean', default: true }), ['argument-added', 'default-sent']],
+  'arg-added-off': [{}, arg({ type: 'boolean', default: false }), ['argument-added']],
+  'hidden-arg-added': [{}, { argMap: { a: '-f' }, defaults: { a: true } }, ['default-sent']],
+  'word-becomes-default': [
+    { executionTarget: undefined, run: 'git log -n 10' },
+    { executionTarget: undefined, run: 'git log [-n {a}]', args: { a: 'integer = 10' } },
+    ['argument-added', 'target-changed'],
+  ],
+  'option-taken': [{}, args({ dryRun: text }), ['argument-added', 'option-shadowed']],
+  'early-option-taken': [{}, args({ jobs: text }), ['argument-added']],
+  'plain-word-loosened': [
+    { args: { a: 'word' } },
+    { args: { a: 'words' } },
+    ['pattern-loosened', 'schema-unclassified'],
+  ],
+  'plain-word-dropped': [
+    { args: { a: 'option[]' }, sideEffects: 'write' },
+    { args: { a: 'string[]' }, sideEffects: 'write' },
+    ['argument-widened', 'pattern-loosened'],
+  ],
+  'reader-pattern-dropped': [arg({ ...text, pattern: 'a' }), arg(text), ['reader-loosened']],
+  'writer-pattern-dropped': [
+    arg({ ...text, pattern: 'a' }, { sideEffects: 'write' }),
+    arg(text, { sideEffects: 'write' }),
+    ['argument-widened'],
+  ],
+  'reader-opened': [
+    {},
+    { argsSchema: { type: 'object', additionalProperties: true } },
+    ['reader-loosened'],
+  ],
+  'released-changed': [
+    state('reviewed', target({})),
+    target({ command: 'rm' }),
+    ['capability-released', 'changed-since-review'],
+  ],
+  'released-lowered': [
+    state('reviewed', { sideEffects: 'write' }),
+    {},
+    ['capability-released', 'changed-since-review'],
+  ],
+  'released-reworded': [
+    state('reviewed'),
+    { summary: 'Other' },
+    ['capability-released', 'unprotected-change'],
+  ],
+  'path-gains-list': [
+    arg(path),
+    arg({ anyOf: [path, { type: 'array', items: text }] }),
+    ['path-unconfined'],
+  ],
+  'path-gains-type': [
+    arg(path),
+    arg({ ...path, type: ['string', 'array'] }),
+    ['argument-widened', 'path-unconfined'],
+  ],
+  'path-gains-safe-list': [
+    arg(path),
+    arg({ anyOf: [path, { type: 'array', items: path }] }),
+    ['argument-widened'],
+  ],
+  'list-gains-text': [
+    arg({ type: 'array', items: path }),
+    arg({ anyOf: [text, { type: 'array', items: path }] }),
+    ['path-unconfined'],
+  ],
+  'object-becomes-union': [
+    arg(argsSchema({ b: text, c: text }, ['b'])),
+    arg({
+      oneOf: [
+        argsSchema({ b: text, c: text }, ['b']),
+        argsSchema({ b: text, d: text }, ['b', 'd']),
+      ],
+    }),
+    ['schema-unclassified'],
+  ],
+  'output-becomes-union': [
+    output({ b: text }, ['b']),
+    {
+      outputSchema: {
+        type: 'object',
+        oneOf: [
+          argsSchema({ b: text, c: text }, ['b', 'c']),
+          argsSchema({ b: text, d: text }, ['b', 'd']),
+        ],
+      },
+    },
+    ['schema-unclassified'],
+  ],
+  'read-only-added': [{}, { policies: ['require_read_only'] }, []],
+  'cwd-spelled-out': [target({}), target({ cwd: '.' }), []],
+  'arg-gone-on-a-platform': [
+    arg(text),
+    arg(text, { platforms: { macos: { without: ['a'] } } }),
+    ['argument-removed'],
   ],
   'arg-required': [arg(text), args({ a: text }, ['a']), ['argument-required']],
   'arg-optional': [args({ a: text }, ['a']), arg(text), ['argument-widened']],

@@ -124,7 +124,7 @@ test('each way of weakening the gate is an error, and tightening it is none', as
   assert.equal((await messages({ 'axf.workspace.json': null })).length, 3);
 });
 
-test('a waiver works in the change that adds it, always shows, and warns once it is spent', async () => {
+test('a waiver works in the change that adds it, always shows, and expires once it has merged', async () => {
   const project = await repository({
     ...gated({ requireOwner: true }),
     ...manifests(manifest('workspace.a'), manifest('workspace.b')),
@@ -146,8 +146,20 @@ test('a waiver works in the change that adds it, always shows, and warns once it
   const spent = await project
     .write({ 'manifests/workspace.b.json': null })
     .json('build --against HEAD');
-  assert.deepEqual(codes(spent), ['capability-removed', 'unused-waiver', 'unused-waiver']);
+  assert.deepEqual(codes(spent), ['capability-removed', 'waiver-expired', 'waiver-expired']);
   assert.deepEqual(failing(spent), ['capability-removed workspace.b']);
+});
+
+test('an expired waiver excuses nothing and fails nothing, and one with a new reason works', async () => {
+  const waiving = (reason) =>
+    gated({ waivers: [{ rule: 'side-effects-raised', capability: 'workspace.a', reason }] });
+  const project = await repository({ ...waiving('first'), ...manifests(manifest('workspace.a')) });
+  assert.equal((await project.axf('build --against HEAD --fail-on warning')).code, 0);
+  project.write(manifests(manifest('workspace.a', { sideEffects: 'write' })));
+  assert.deepEqual(failing(await project.json('build --against HEAD')), [
+    'side-effects-raised workspace.a',
+  ]);
+  assert.equal((await project.write(waiving('second')).axf('build --against HEAD')).code, 0);
 });
 
 test('a waiver of a standing requirement shows in every build', async () => {

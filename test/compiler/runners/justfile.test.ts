@@ -4,6 +4,7 @@ import {
   assertShows,
   call,
   catalogOf,
+  folderWith,
   imported,
   skipsOf,
   toolTest,
@@ -108,7 +109,7 @@ test('descriptions, parameters, enums and confirmations carry over, and nothing 
         .filter((one) => one.restricted.length > 0)
         .map((one) => [one.task, one.restricted]),
     ),
-    { quoted: ['third'], pasted: ['value', 'flags'], 'in-quotes': ['value'], relay: ['a'] },
+    { pasted: ['value', 'flags'], 'in-quotes': ['value'], relay: ['a'] },
   );
 });
 
@@ -151,4 +152,62 @@ test('a value that would be changed or misplaced is refused', async () => {
 toolTest('just', 'just does not ask again, and its exit code survives', async () => {
   await assertShows(await project(), 'just.reset', {}, ['wiped']);
   assert.equal((await call(await project(), 'just.fail')).exit, 7);
+});
+
+toolTest(
+  'just',
+  'a `[no-cd]` recipe runs where just would, and any other in the root',
+  async () => {
+    const project = await imported({
+      justfile: '[no-cd]\nclean:\n  rm -f *.log\nall: clean\nhome:\n  rm -f *.tmp\n',
+      ...Object.fromEntries(['a.log', 'a.tmp', 'sub/a.log', 'sub/a.tmp'].map((name) => [name, ''])),
+    });
+    for (const path of ['just.all', 'just.home'])
+      await call(project, path, {}, { cwd: project.path('sub') });
+    assert.deepEqual(
+      ['a.log', 'a.tmp', 'sub/a.log', 'sub/a.tmp'].filter((name) => project.has(name)),
+      ['a.log', 'sub/a.tmp'],
+    );
+  },
+);
+
+toolTest('just', 'each platform gets its own recipe', async () => {
+  const project = await imported({
+    justfile:
+      '[macos]\nos arg:\n  @node show.js {{arg}}\n[linux]\nos:\n  @node show.js linux\n[windows]\nonly:\n',
+  });
+  const { platforms } = JSON.parse(project.read('manifests/just.module.json')).capabilities.os;
+  assert.deepEqual(platforms, {
+    linux: { without: ['arg'] },
+    macos: { run: 'just --justfile justfile os [{arg}]' },
+    windows: null,
+  });
+  if (process.platform !== 'linux') return;
+  await assertShows(project, 'just.os', {}, ['linux']);
+  await assertRefuses(project, 'just.os', { arg: 'x' });
+  assert.equal((await call(project, 'just.only')).error.code, 'unsupported_platform');
+});
+
+test('a refusal gives its reason, and a question its text', async () => {
+  const { error } = await call(await project(), 'just.pasted', { value: 'a b' });
+  assert.match(error.message, /^`value` is pasted into a shell, so it must be one word/);
+  const unasked = await (await project()).json('run --any-lifecycle just reset');
+  assert.match(unasked.error.message, /needs confirmation.*: Really\?$/);
+  assert.equal(
+    catalogOf(await project())['workspace.just.wipe'].summary,
+    'Run `node show.js wiped`',
+  );
+});
+
+test('what is left out is named, with its reason', async () => {
+  const project = folderWith({
+    justfile:
+      "run tool:\n  {{tool}}\ntry tool='ls' then='x':\n  {{tool}} {{then}}\n[sparkle]\nnew:\nimport '~/more.just'\n",
+  });
+  const { stdout } = await project.axf('import');
+  assert.match(stdout, /just try +tool: it would choose the program\n/);
+  assert.match(stdout, /it needs `tool`, and it would choose the program: +justfile#run/);
+  assert.match(stdout, /axf does not know the attribute `sparkle`: +justfile#new/);
+  assert.match(stdout, /only the runner can find: +justfile#import '~\/more.just'/);
+  assert.deepEqual(catalogOf(project)['workspace.just.try'].parameters, []);
 });

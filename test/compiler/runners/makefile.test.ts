@@ -6,6 +6,7 @@ import {
   catalogOf,
   imported,
   skipsOf,
+  tasksIn,
   toolTest,
 } from '../../support/importing';
 import { assert, once, test } from '../../support/rig';
@@ -74,15 +75,17 @@ toolTest('make', 'values arrive, and a failure is a failure', async () => {
 });
 
 function offered(text) {
-  const files = { read: (name) => (name === 'Makefile' ? text : undefined), find: () => [] };
-  return makefile.read(files, 'Makefile').filter(({ skip }) => !skip);
+  return tasksIn(makefile, { Makefile: text }).filter(({ skip }) => !skip);
 }
 
 test('a variable that an unread file could set is not offered, as the value might be ignored', () => {
   const [task] = offered('-include .env\nA ?= 1\na:\n\techo $(A)\n');
   assert.deepEqual(
-    task.call().parameters.map(({ name }) => name),
-    ['variables'],
+    task.call().parameters.map(({ name, withheld }) => [name, withheld?.reason]),
+    [
+      ['A', '`.env` is not read, and may set it'],
+      ['variables', undefined],
+    ],
   );
 });
 
@@ -103,6 +106,7 @@ for (const [text, targets] of [
   ['define :W =\nendef\n\\=\n', []],
   ['V = a # note\n$(V)b:\n', ['a', 'b']],
   ['ifdef V\nendef\nendif\na:\n', ['a']],
+  ['%: common-% ;\ncommon-build:\n', ['common-build', 'build']],
   ['\\', []],
   ['\ud800a:\n', []],
 ]) {
@@ -116,4 +120,12 @@ for (const [text, targets] of [
 
 test('conditionals that nest without end are refused', () => {
   assert.throws(() => offered('ifdef V\na:\n'.repeat(10_000)), /line 129: .*limit of 64/);
+});
+
+test('a Latin-1 comment is no obstacle, and is not shown garbled', async () => {
+  const latin = await imported({ Makefile: Buffer.from('# Café\nbuild:\n\techo hi\n', 'latin1') });
+  assert.deepEqual(
+    latin.report.added.map(({ task, summary }) => [task, summary]),
+    [['build', 'Run `echo hi`']],
+  );
 });

@@ -101,3 +101,30 @@ test('a task that moves to another of its files is still the same task', async (
   moved.write({ 'mise.toml': null, 'mise-tasks/a': '#!/bin/sh\n' });
   assert.equal((await moved.json('import --check')).exit, 0);
 });
+
+toolTest(
+  'mise',
+  'templates, globs, conf.d, TOML files among the scripts and a monorepo are read',
+  async () => {
+    const project = await imported({
+      'mise.toml':
+        'monorepo_root = true\nmonorepo.config_roots = ["apps/*"]\n[task_templates.base]\nusage = \'arg "<name>"\'\nconfirm = "Sure?"\nrun = "node show.js {{usage.name}}"\n[tasks.greet]\nextends = "base"\n',
+      '.config/mise/conf.d/a.toml': 'tasks.conf = "node show.js conf"\n',
+      'mise-tasks/more.toml': 'among = "node show.js among"\n',
+      'apps/web/mise.toml': 'task_config.includes = ["tasks/*.toml", "git::somewhere"]\n',
+      'apps/web/tasks/a.toml': 'build = "node ../../show.js web"\n',
+    });
+    assert.deepEqual(project.report.added.map(({ task }) => task).sort(), [
+      '//apps/web:build',
+      'among',
+      'conf',
+      'greet',
+    ]);
+    assert.deepEqual(Object.keys(skipsOf(project.report)), ['git::somewhere']);
+    project.write({ 'apps/web/mise.toml': 'task_config.includes = ["tasks/*.toml"]\n' });
+    assert.equal(catalogOf(project)['workspace.mise.greet'].prompt, 'Sure?');
+    await assertRefuses(project, 'mise.greet', { name: 'a; b' });
+    await assertShows(project, 'mise.greet', { name: 'a' }, ['a']);
+    await assertShows(project, 'mise.apps-web-build', { rest: ['x'] }, ['web', 'x']);
+  },
+);

@@ -5,9 +5,11 @@ import {
   catalogOf,
   folderWith,
   imported,
+  SHOW,
   skipsOf,
 } from '../../support/importing';
-import { assert, once, posixTest, test } from '../../support/rig';
+import { withServer } from '../../support/mcp';
+import { assert, once, posixTest, succeeded, test } from '../../support/rig';
 
 const WORDS = ['--help', '--silent', '--', ...AWKWARD];
 const scripts = {
@@ -117,3 +119,56 @@ test('a broken package is named, and can be ignored', async () => {
     ['workspace.web.dev'],
   );
 });
+
+const tasksOf = ({ report }) => report.added.map(({ file, task }) => `${file}#${task}`);
+
+test('Yarn 2 runs no hooks, and its workspaces nest', async () => {
+  const project = await imported({
+    'package.json': {
+      packageManager: 'yarn@4.5.0',
+      workspaces: ['a'],
+      scripts: { prebuild: 'x', build: 'x' },
+    },
+    'a/package.json': { workspaces: ['b'] },
+    'a/b/package.json': { scripts: { dev: 'x' } },
+  });
+  assert.deepEqual(tasksOf(project), [
+    'package.json#prebuild',
+    'package.json#build',
+    'a/b/package.json#dev',
+  ]);
+});
+
+test('npm takes a workspace that a later entry names again', async () => {
+  const member = { scripts: { dev: 'x' } };
+  const project = await imported({
+    'package.json': { workspaces: ['p/*', '!p/b*', 'p/b2'] },
+    ...Object.fromEntries(['a', 'b1', 'b2'].map((name) => [`p/${name}/package.json`, member])),
+  });
+  assert.deepEqual(tasksOf(project), ['p/a/package.json#dev', 'p/b2/package.json#dev']);
+});
+
+test('a script that would lose more words takes none', async () => {
+  const { report } = await imported({
+    'package.json': { scripts: { a: 'ls # all', b: 'if x; then y; fi', c: 'ls' } },
+  });
+  assert.deepEqual(
+    report.added.map(({ withheld }) => withheld.length),
+    [1, 1, 0],
+  );
+});
+
+posixTest(
+  'import and the MCP server show the entry that gives a script a file, and that works',
+  async () => {
+    const project = folderWith({ ...SHOW, 'package.json': { scripts: { test: 'node show.js' } } });
+    const [entry] = /"run": .*/.exec((await project.axf('import')).stdout);
+    await succeeded(project.axf('promote npm test --to active --side-effects write'));
+    const callTest = (args) => withServer(project, {}, ({ call }) => call('npm_test', args));
+    assert.ok((await callTest({ rest: ['show.js'] })).hint.includes(entry));
+    const module = JSON.parse(project.read('manifests/npm.module.json'));
+    Object.assign(module.capabilities.test, JSON.parse(`{${entry}}`));
+    await project.write({ 'manifests/npm.module.json': module }).build();
+    assert.match((await callTest({ file: 'show.js' })).data, /SHOWN\["show.js"\]/);
+  },
+);

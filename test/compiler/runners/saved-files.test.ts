@@ -26,9 +26,11 @@ for (const [form, change, cause] of [
 ]) {
   test(`${form} is reported for each file`, async () => {
     const { exit, unreadable, added } = await folderWith(savedAs(change)).json('import');
+    // make itself takes any bytes.
+    const isRead = (name) => name === 'Makefile' && form === 'a code page';
     assert.deepEqual(
-      [exit, added, unreadable.map(({ file }) => file)],
-      [1, [], Object.keys(FILES)],
+      [exit, added.map(({ file }) => file), unreadable.map(({ file }) => file)],
+      [1, Object.keys(FILES).filter(isRead), Object.keys(FILES).filter((name) => !isRead(name))],
     );
     for (const { message } of unreadable) assert.match(message, cause);
   });

@@ -117,3 +117,32 @@ toolTest('task', 'an argument beats a dotenv file, which holds without it', asyn
   ]);
   await assertShows(withDotenv, 'task.say', {}, ['from-file', 'from-file']);
 });
+
+toolTest(
+  'task',
+  'an argument beats a global variable, and without it Task decides as it would alone',
+  async () => {
+    const project = await imported({
+      '.env': 'REGION=file\n',
+      'Taskfile.yml':
+        "version: '3'\ndotenv: [.env]\nincludes: { more: more.yml }\nvars: { ONLY: '', STAGE: '{{.STAGE | default \"dev\"}}' }\ntasks:\n  say: node show.js {{q .STAGE}} {{q .ONLY}} {{q .REGION}} {{q .E2E_FLAGS}} {{.CLI_ARGS}}\n",
+      'more.yml':
+        "version: '3'\nvars: { STAGE: production }\ntasks:\n  ':setup': node show.js setup\n",
+    });
+    await assertShows(
+      project,
+      'task.say',
+      { stage: 'preview', only: 'a b', region: '', e2eFlags: '-x', rest: ['w'] },
+      ['preview', 'a b', '', '-x', 'w'],
+    );
+    const { shown } = await call(
+      project,
+      'task.say',
+      {},
+      { env: { REGION: 'shell', E2E_FLAGS: '' } },
+    );
+    assert.deepEqual(shown, ['production', '', 'file', '']);
+    await assertShows(project, 'task.setup', {}, ['setup']);
+    assert.match((await project.axf('run --any-lifecycle task say --help')).stdout, /--e2e-flags/);
+  },
+);

@@ -5,6 +5,7 @@ import { MAX_NESTING, mayBeRounded, own } from '../../../../runtime/base/json-va
 import { didYouMean } from '../../../../runtime/base/suggest';
 import { joinWords } from '../../../../runtime/base/text';
 import { convertWords, parseExactJson } from '../../../../runtime/call/convert-text';
+import { PLAIN_PATTERNS } from '../../../../runtime/validation/plain-words';
 import { shapeOf } from '../../../json-schema/shape';
 import { Mistake } from './mistake';
 
@@ -21,6 +22,9 @@ const TYPES: Record<string, JsonObject> = {
   boolean: { type: 'boolean' },
   path: { type: 'string', format: 'workspace-path' },
   secret: { type: 'string', writeOnly: true },
+  ...Object.fromEntries(
+    Object.entries(PLAIN_PATTERNS).map(([name, pattern]) => [name, { type: 'string', pattern }]),
+  ),
 };
 const SYNONYMS: Record<string, string> = {
   int: 'integer',
@@ -97,7 +101,11 @@ function typeIn(text: string): JsonObject {
       'each choice must be one word, without quotes',
       'write them as `preview | production`, or use a JSON Schema with `enum`',
     );
-  if (choices.every((choice) => own(TYPES, choice) || choice === 'null'))
+  if (
+    choices.every(
+      (choice) => (own(TYPES, choice) && !own(PLAIN_PATTERNS, choice)) || choice === 'null',
+    )
+  )
     throw new Mistake(
       'these are types, and would be taken as the only words allowed',
       'write a JSON Schema with a list in `type`',

@@ -54,33 +54,40 @@ export function programName(text: string): string {
 
 /** `words` ends with a stand-in for any arguments that are sent after the line. */
 export function checkNoValueIsCode(words: SeenWord[]): void {
-  const program = valueAsProgram(words);
-  if (program !== undefined)
+  const { value } = unwrapped(words);
+  if (value !== undefined)
     throw new Mistake(
-      `\`${program}\` would choose the program, so a caller could run anything`,
+      `\`${value}\` would choose the program, so a caller could run anything`,
       'name the program, or put it in `vars`',
     );
-  for (const [index, { text, value }] of words.entries()) {
-    const name = programName(text);
-    const found =
-      value === undefined &&
-      valueAsCode(
-        name,
-        words.slice(index + 1),
-        index === 0 || Object.hasOwn(WRAPPERS, programName(words[0]?.text ?? '')),
-      );
-    if (found)
-      throw new Mistake(
-        `\`${found}\` would be a part of the code that \`${name}\` runs`,
-        USE_SCRIPT,
-      );
-  }
+  const found = codeHoldingValue(words);
+  if (found)
+    throw new Mistake(
+      `\`${found.value}\` would be a part of the code that \`${found.program}\` runs`,
+      USE_SCRIPT,
+    );
 }
 
-function valueAsProgram([first, ...rest]: SeenWord[]): string | undefined {
-  if (!first || first.value !== undefined) return first?.value;
-  const wrapper = programName(first.text);
-  if (!own(WRAPPERS, wrapper)) return undefined;
+/** The first value that one of the programs among these words would run as code. */
+export function codeHoldingValue(
+  words: SeenWord[],
+): { value: string; program: string } | undefined {
+  const isWrapped = Object.hasOwn(WRAPPERS, programName(words[0]?.text ?? ''));
+  for (const [index, word] of words.entries()) {
+    const program = programName(word.text);
+    const value =
+      word.value === undefined &&
+      valueAsCode(program, words.slice(index + 1), index === 0 || isWrapped);
+    if (value) return { value, program };
+  }
+  return undefined;
+}
+
+/** The command that is left without `env`, `sudo` and the like, and a value that would choose its program. */
+export function unwrapped(words: SeenWord[]): { words: SeenWord[]; value?: string } {
+  const [first, ...rest] = words;
+  const wrapper = programName(first?.text ?? '');
+  if (first?.value !== undefined || !own(WRAPPERS, wrapper)) return { words, value: first?.value };
   const start = programIndex(wrapper, rest);
   const namesCode = (text = ''): boolean =>
     NAMES_CODE.test(text) || (wrapper.endsWith('x') && text === '-p');
@@ -89,7 +96,7 @@ function valueAsProgram([first, ...rest]: SeenWord[]): string | undefined {
     .find(
       ({ text, value }, index) => value && (namesCode(text) || namesCode(rest[index - 1]?.text)),
     );
-  return chosen?.value ?? valueAsProgram(rest.slice(start));
+  return chosen ? { words, value: chosen.value } : unwrapped(rest.slice(start));
 }
 
 /** Where the wrapper's own words end. */

@@ -63,6 +63,7 @@ export function compileCommand(
             entry === undefined
               ? !secretVariable
               : typeof entry === 'string' ||
+                entry.with !== undefined ||
                 !(entry.env || entry.stdin || entry.rest || entry.afterDoubleDash);
           return isWord && !named.has(name) && !deliveries.has(name) ? name : [];
         });

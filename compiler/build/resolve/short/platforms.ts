@@ -1,8 +1,10 @@
 import type { JsonObject } from '../../../../runtime/base/api';
+import { didYouMean } from '../../../../runtime/base/suggest';
 import type { Platform } from '../../../../runtime/catalog/capability';
 import { entryIn } from '../../../../runtime/catalog/declarations';
+import type { Collector } from '../../../diagnostics/collector';
 import type { Locator } from '../../../diagnostics/place';
-import { omit } from '../../../json-schema/walk';
+import { omit, propertiesOf, requiredOf } from '../../../json-schema/walk';
 import type { Declaration } from '../../load/declarations';
 import { isFlow } from '../../load/declarations';
 
@@ -24,7 +26,10 @@ export function declarationOn(
       'command' in target ? [...others, 'launcher'] : others,
     );
   }
-  const merged = entryIn({ shared }, changes) as Declaration['manifest'];
+  for (const key of ['argMap', 'defaults'])
+    if (shared[key])
+      shared[key] = omit(shared[key] as JsonObject, (changes.without ?? []) as string[]);
+  const merged = entryIn({ shared }, omit(changes, ['without'])) as Declaration['manifest'];
   const here: Locator = (...path) => {
     const [field = '', key = ''] = path;
     const isChanged = field === 'executionTarget' ? key in target : field in changes;
@@ -39,4 +44,29 @@ export function declarationOn(
     manifest: { ...rest, steps: [run === undefined ? { script } : { run }] },
     at: (...path) => (path[0] === 'steps' ? here(...path.slice(2)) : here(...path)),
   };
+}
+
+/** The arguments that are left on a platform. */
+export function schemaWithout(
+  schema: JsonObject,
+  names: string[] | undefined,
+  at: Locator,
+  report: Collector,
+): JsonObject {
+  if (!names) return schema;
+  const properties = propertiesOf(schema) as JsonObject;
+  for (const [index, name] of names.entries()) {
+    if (!Object.hasOwn(properties, name))
+      report.add('invalid-args', at(index), `\`${name}\` is not an argument`, {
+        help: didYouMean(name, Object.keys(properties)) ?? 'remove it',
+      });
+    else if (requiredOf(schema).includes(name))
+      report.add(
+        'invalid-args',
+        at(index),
+        `\`${name}\` is required, so no call could leave it out`,
+        { help: 'make it optional' },
+      );
+  }
+  return { ...schema, properties: omit(properties, names) };
 }
