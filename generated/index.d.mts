@@ -138,7 +138,7 @@ export interface Handlers {
 }
 export type Global_Echo_Say$Args = {
     /** The text to print */
-    message: string
+    message: string;
   };
 type Global_Echo_Say$Wrapper = WrapperMethods<Global_Echo_Say$Args, string, null> & {
     /**
@@ -151,7 +151,7 @@ type Global_Echo_Say$Wrapper = WrapperMethods<Global_Echo_Say$Args, string, null
   };
 export type Toolspace_Toy_Echo_Say$Args = {
     /** The text to print */
-    message: string
+    message: string;
   };
 type Toolspace_Toy_Echo_Say$Wrapper = WrapperMethods<Toolspace_Toy_Echo_Say$Args, string, null> & {
     /**
@@ -163,11 +163,11 @@ type Toolspace_Toy_Echo_Say$Wrapper = WrapperMethods<Toolspace_Toy_Echo_Say$Args
     (args: Toolspace_Toy_Echo_Say$Args, options?: CallOptions): Promise<string>;
   };
 export type Workspace_Check_All$Data = {
-    tools: string
+    tools: string;
   };
 export type Workspace_Check_All$Args = {
     /** The commit that the gate compares with */
-    base?: string
+    base?: string;
   };
 type Workspace_Check_All$Wrapper = WrapperMethods<Workspace_Check_All$Args, Workspace_Check_All$Data, null> & {
     /**
@@ -190,7 +190,7 @@ type Workspace_Check_Lint$Wrapper = WrapperMethods<NoArguments, string> & {
   };
 export type Workspace_Check_Tests$Args = {
     /** Only test files whose path holds this text */
-    filter?: string
+    filter?: string;
   };
 type Workspace_Check_Tests$Wrapper = WrapperMethods<Workspace_Check_Tests$Args, string> & {
     /**
@@ -216,15 +216,11 @@ export type Workspace_Repo_Log$Args = {
      * How many commits
      * @default 10
      */
-    count?: number
+    count?: number;
     /** A branch, tag or range */
-    ref?: string
-    /**
-     * Only commits that touch these files
-     *
-     * @minItems 1
-     */
-    paths?: [string, ...(string)[]]
+    ref?: string;
+    /** Only commits that touch these files */
+    paths?: [string, ...string[]];
   };
 type Workspace_Repo_Log$Wrapper = WrapperMethods<Accepting<Workspace_Repo_Log$Args>, string> & {
     /**

@@ -18,7 +18,7 @@ const OPTIONS = {
   bundle: true,
   platform: 'node',
   format: 'cjs',
-  target: 'node20.19',
+  target: 'node26',
   // Its UMD build hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // It carries a whole compiler. The other libraries are bundled, which loads far faster.

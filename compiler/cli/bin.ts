@@ -3,11 +3,8 @@ import { engines } from '../../package.json';
 import { chunkLoader } from '../../runtime/loader/chunk-loader';
 
 const { node } = process.versions;
-const major = Number.parseInt(node, 10);
-const minor = Number.parseInt(node.slice(node.indexOf('.') + 1), 10);
 // `engines.node`, spelled out: a library that reads ranges would slow every start.
-const isSupported = major === 20 ? minor >= 19 : major === 22 ? minor >= 12 : major > 22;
-if (!isSupported) {
+if (Number.parseInt(node, 10) < 26) {
   console.error(`axf needs Node ${engines.node}, and this is ${node}: upgrade Node`);
   // `axf run` leaves the lower codes to the command that it runs.
   process.exit(process.argv[2] === 'run' ? 125 : 1);

@@ -128,7 +128,7 @@ export function reachable<Item>(start: Item[], next: (item: Item) => Iterable<It
 
 /** A test for task names, in which `*` stands for any text. */
 export function nameMatcher(pattern: string): (name: string) => boolean {
-  const pieces = pattern.split(/\*+/).map(literalPattern);
+  const pieces = pattern.split(/\*+/).map(RegExp.escape);
   const expression = new RegExp(`^${pieces.join('.*')}$`, 's');
   return (name) => expression.test(name);
 }
@@ -175,8 +175,4 @@ export function unlessInDoubt(
   return doubt === undefined
     ? parameters
     : parameters.map((one) => (one.withheld ? one : withheldAs('lost', doubt, one)));
-}
-
-export function literalPattern(text: string): string {
-  return text.replace(/\W/g, '\\$&');
 }

@@ -49,6 +49,9 @@ export interface Manifest {
    */
   cwd?:
     | string
+    /**
+     * A directory under a named root.
+     */
     | {
         /**
          * The directory.
@@ -76,7 +79,10 @@ export interface Manifest {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    linux?: {
+    linux?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -96,6 +102,9 @@ export interface Manifest {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -157,6 +166,9 @@ export interface Manifest {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -169,6 +181,9 @@ export interface Manifest {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -206,7 +221,10 @@ export interface Manifest {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    macos?: {
+    macos?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -226,6 +244,9 @@ export interface Manifest {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -287,6 +308,9 @@ export interface Manifest {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -299,6 +323,9 @@ export interface Manifest {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -336,7 +363,10 @@ export interface Manifest {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    windows?: {
+    windows?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -356,6 +386,9 @@ export interface Manifest {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -417,6 +450,9 @@ export interface Manifest {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -429,6 +465,9 @@ export interface Manifest {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -557,6 +596,9 @@ export interface Manifest {
      */
     args?: (
       | string
+      /**
+       * Places one of the call's arguments here.
+       */
       | {
           /**
            * The name of the argument.
@@ -569,6 +611,9 @@ export interface Manifest {
      */
     cwd?:
       | string
+      /**
+       * A directory under a named root.
+       */
       | {
           /**
            * The directory.
@@ -852,6 +897,9 @@ export interface Fields {
    */
   cwd?:
     | string
+    /**
+     * A directory under a named root.
+     */
     | {
         /**
          * The directory.
@@ -879,7 +927,10 @@ export interface Fields {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    linux?: {
+    linux?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -899,6 +950,9 @@ export interface Fields {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -960,6 +1014,9 @@ export interface Fields {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -972,6 +1029,9 @@ export interface Fields {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -1009,7 +1069,10 @@ export interface Fields {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    macos?: {
+    macos?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -1029,6 +1092,9 @@ export interface Fields {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -1090,6 +1156,9 @@ export interface Fields {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -1102,6 +1171,9 @@ export interface Fields {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -1139,7 +1211,10 @@ export interface Fields {
     /**
      * What replaces the target on this platform; null where it is not supported.
      */
-    windows?: {
+    windows?: /**
+     * Keys that replace those of the manifest.
+     */
+    {
       /**
        * One command line, with {placeholders} and [groups]. No shell runs it. A list is that many steps.
        */
@@ -1159,6 +1234,9 @@ export interface Fields {
        */
       cwd?:
         | string
+        /**
+         * A directory under a named root.
+         */
         | {
             /**
              * The directory.
@@ -1220,6 +1298,9 @@ export interface Fields {
          */
         args?: (
           | string
+          /**
+           * Places one of the call's arguments here.
+           */
           | {
               /**
                * The name of the argument.
@@ -1232,6 +1313,9 @@ export interface Fields {
          */
         cwd?:
           | string
+          /**
+           * A directory under a named root.
+           */
           | {
               /**
                * The directory.
@@ -1360,6 +1444,9 @@ export interface Fields {
      */
     args?: (
       | string
+      /**
+       * Places one of the call's arguments here.
+       */
       | {
           /**
            * The name of the argument.
@@ -1372,6 +1459,9 @@ export interface Fields {
      */
     cwd?:
       | string
+      /**
+       * A directory under a named root.
+       */
       | {
           /**
            * The directory.

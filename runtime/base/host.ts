@@ -1,4 +1,6 @@
-import { type PlatformPath, posix, win32 } from 'node:path';
+import { posix, win32 } from 'node:path';
+
+type PlatformPath = typeof posix;
 
 export type Environment = Record<string, string | undefined>;
 export type PathKind = 'missing' | 'directory' | 'file' | 'executable';

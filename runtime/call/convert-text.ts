@@ -88,7 +88,7 @@ export function parseExactJson(name: string, text: string): Json {
 function countKeys(root: Json): number {
   let count = 0;
   // Not recursive: the depth has not been checked yet.
-  for (const pending = [root]; pending.length > 0; ) {
+  for (const pending = [root]; pending.length > 0;) {
     const value = pending.pop();
     if (typeof value !== 'object' || value === null) continue;
     const children = Object.values(value);

@@ -107,7 +107,7 @@ export function variableMatcher(
   names: readonly string[],
   platform: NodeJS.Platform,
 ): (name: string) => boolean {
-  const source = names.map((name) => name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
+  const source = names.map((name) => name.split('*').map(RegExp.escape).join('.*'));
   const pattern = new RegExp(`^(${source.join('|')})$`, platform === 'win32' ? 'i' : '');
   return (name) => pattern.test(name);
 }

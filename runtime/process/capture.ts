@@ -78,10 +78,7 @@ export function captureOutput(
   }
   const closed = new Promise((resolve) => child.once('close', resolve));
   const isOpen = (): boolean => STREAMS.some((name) => child[name]?.readableEnded === false);
-  let abandon: Capture['abandon'] = () => {};
-  const abandoned = new Promise<CapabilityError>((resolve) => {
-    abandon = resolve;
-  });
+  const { promise: abandoned, resolve: abandon } = Promise.withResolvers<CapabilityError>();
   const readToEnd = (): void => {
     for (const forwarder of forwarders) forwarder.readToEnd();
   };

@@ -100,7 +100,7 @@ function treeMembers(
   known: Set<number>,
   group: number | undefined,
 ): ProcessRow[] {
-  for (let size = -1; size !== known.size; ) {
+  for (let size = -1; size !== known.size;) {
     size = known.size;
     for (const row of table) if (row.group === group || known.has(row.parent)) known.add(row.pid);
   }

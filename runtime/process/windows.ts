@@ -7,8 +7,8 @@ export function spawnBatch(cmd: string, argv: string[], options: SpawnOptions): 
   const [script, ...words] = argv.slice(SHIM_SWITCHES.length);
   // MCP clients start servers without ComSpec, and cross-spawn would then use a bare `cmd.exe`.
   process.env.ComSpec ||= cmd;
-  const crossSpawn: typeof import('cross-spawn') = require('cross-spawn');
-  return crossSpawn(script as string, words, options);
+  const { spawn } = require('cross-spawn') as typeof import('cross-spawn');
+  return spawn(script as string, words, options);
 }
 
 /** taskkill finds the children through their root, so it must run while the root lives. */

@@ -19,7 +19,7 @@ async function connect(cwd: string, file: string, args: string[]): Promise<Sessi
   const request = async (method: string, params: object): Promise<void> => {
     send({ id: ++id, method, params });
     for (;;) {
-      const { value } = await lines.next();
+      const { value = '' } = await lines.next();
       const answer = JSON.parse(value);
       if (answer.error || answer.result?.isError) throw new Error(value);
       if (answer.id === id) return;

@@ -1,15 +1,6 @@
 // Parts of libraries that axf never uses, and that are slow to load.
 import type { Plugin } from 'esbuild';
 
-/** json-schema-to-typescript imports Prettier even with `format: false`, which is all axf uses. */
-const withoutPrettier: Plugin = {
-  name: 'without-prettier',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^prettier$/ }, ({ path }) => ({ path, namespace: 'unused' }));
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
-  },
-};
-
 /**
  * The MCP SDK loads its own copy of Ajv at start-up, a third of its size, for `elicitInput` and
  * its high-level server. axf uses neither.
@@ -25,4 +16,4 @@ const withoutSdkValidator: Plugin = {
   },
 };
 
-export const TRIM_LIBRARIES = [withoutPrettier, withoutSdkValidator];
+export const TRIM_LIBRARIES = [withoutSdkValidator];

@@ -2,7 +2,7 @@
 // Any text must give tasks or an UnreadableFile, quickly, and the tasks must give drafts that
 // compile. GNU make, which this needs, is the judge of which files are valid and what they define.
 import { spawnSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { draftOf } from '../../compiler/authoring/import/draft';
 import { newModuleText } from '../../compiler/authoring/import/module-text';
 import { CompileCache } from '../../compiler/build/cache';
@@ -196,20 +196,22 @@ const input = fc.oneof(
   { arbitrary: mutated, weight: 69 },
   { arbitrary: repeated, weight: 1 },
 );
-const deadline = Date.now() + seconds * 1000;
-// A finding ends one run, so the next seed takes the time that is left.
-for (let next = seed; Date.now() < deadline; next++) {
-  const { counterexample, errorInstance } = fc.check(fc.property(input, check), {
-    seed: next,
-    numRuns: Number.MAX_SAFE_INTEGER,
-    interruptAfterTimeLimit: deadline - Date.now(),
-  });
-  if (!counterexample) continue;
+
+async function main(): Promise<void> {
+  const deadline = Date.now() + seconds * 1000;
+  // A finding ends one run, so the next seed takes the time that is left.
+  for (let next = seed; Date.now() < deadline; next++) {
+    const plugins = [fc.interruptAfterTimeLimit(deadline - Date.now())];
+    await fc
+      .assert(fc.property(input, check), { seed: next, numRuns: Number.MAX_SAFE_INTEGER, plugins })
+      .catch((error: Error) => {
+        console.log(`seed ${next}: ${error.cause}\n${error.message.slice(0, 700)}`);
+        process.exitCode = 1;
+      });
+  }
   console.log(
-    `seed ${next}: ${errorInstance}\n  ${JSON.stringify(counterexample[0]).slice(0, 500)}`,
+    `${counts.inputs} inputs from seed ${seed}, ${counts.comparedWithMake} compared with make`,
   );
-  process.exitCode = 1;
 }
-console.log(
-  `${counts.inputs} inputs from seed ${seed}, ${counts.comparedWithMake} compared with make`,
-);
+
+main();

@@ -1,7 +1,7 @@
 // npx tsx scripts/fuzz/run-line.ts <seconds> [lines|examples]
 // Feeds random `axf run` lines, or examples, to their parsers. Anything but a clean refusal is a fault.
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CompileCache } from '../../compiler/build/cache';
 import { resolveCatalog } from '../../compiler/build/resolve/catalog';
 import { checkExample } from '../../compiler/build/resolve/examples';
@@ -137,8 +137,10 @@ function passesAsExample(example: string): boolean {
 
 const [seconds = '10', parser = 'lines'] = process.argv.slice(2);
 let accepted = 0;
-const result = fc.check(
+let tried = 0;
+fc.assert(
   fc.property(line, (words) => {
+    tried++;
     const verdict = isAccepted(words);
     if (verdict) accepted++;
     if (parser === 'lines') return;
@@ -152,8 +154,8 @@ const result = fc.check(
         'an example and the CLI disagree',
       );
   }),
-  { numRuns: Number.POSITIVE_INFINITY, interruptAfterTimeLimit: Number(seconds) * 1000 },
-);
-console.log(`${result.numRuns} ${parser}, ${accepted} accepted`);
-if (result.counterexample)
-  throw new Error(fc.defaultReportMessage(result), { cause: result.errorInstance });
+  {
+    numRuns: Number.MAX_SAFE_INTEGER,
+    plugins: [fc.interruptAfterTimeLimit(Number(seconds) * 1000)],
+  },
+).finally(() => console.log(`${tried} ${parser}, ${accepted} accepted`));

@@ -3,7 +3,7 @@
 // give a capability whose words can be worked out. A line without placeholders must split as in sh.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CompileCache } from '../../compiler/build/cache';
 import { resolveCatalog } from '../../compiler/build/resolve/catalog';
 import { CapabilityError } from '../../runtime/base/errors';
@@ -99,10 +99,12 @@ function check(fields: { run: string; args?: object }): void {
   );
 }
 
-const result = fc.check(fc.property(fc.oneof(spec, line), check), {
-  numRuns: Number.POSITIVE_INFINITY,
-  interruptAfterTimeLimit: Number(process.argv[2] ?? 10) * 1000,
+let tried = 0;
+const property = fc.property(fc.oneof(spec, line), (input) => {
+  tried++;
+  return check(input);
 });
-console.log(`${result.numRuns} manifests, accepted: ${JSON.stringify(accepted)}`);
-if (result.counterexample)
-  throw new Error(fc.defaultReportMessage(result), { cause: result.errorInstance });
+fc.assert(property, {
+  numRuns: Number.MAX_SAFE_INTEGER,
+  plugins: [fc.interruptAfterTimeLimit(Number(process.argv[2] ?? 10) * 1000)],
+}).finally(() => console.log(`${tried} manifests, accepted: ${JSON.stringify(accepted)}`));

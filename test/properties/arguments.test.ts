@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {
   argsSchema,
   assert,
@@ -60,7 +60,7 @@ test('any argument reaches a real child exactly, or is refused', async () => {
   const here = (await project()).link();
   const { capabilities } = createRequire(here.path('x.js'))('./generated/index.mjs');
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...Object.keys(ROADS)), awkwardText, async (road, value) => {
+    fc.property(fc.constantFrom(...Object.keys(ROADS)), awkwardText, async (road, value) => {
       fc.pre(!(IS_WINDOWS && road === 'env' && value === ''));
       const canTravel = value.isWellFormed() && (road === 'stdin' || !value.includes('\0'));
       const expected = canTravel && ROADS[road][1](value);
@@ -86,7 +86,7 @@ test('a secret appears in nothing that the CLI prints', async () => {
     ['--json', '--nope'],
   ];
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       awkwardText,
       awkwardText,
       fc.constantFrom(...lines),

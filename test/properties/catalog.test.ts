@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { compile } from '../../compiler/build/compile';
 import { resolveArgs } from '../../runtime/call/args';
 import { POLICIES } from '../../runtime/catalog/capability';
@@ -54,7 +54,7 @@ test('a mount never widens its source', async () => {
   });
   const mount = fc.record({ defaults: values, fixed: values, policies }, { requiredKeys: [] });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       source,
       mount,
       fc.array(values, { minLength: 20 }),
@@ -111,7 +111,7 @@ test('the output is the same whatever the order of the files', async () => {
   });
   const expected = [...(await compile(sources)).files];
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.shuffledSubarray(sources.files, { minLength: sources.files.length }),
       async (files) => {
         assert.deepEqual([...(await compile({ ...sources, files })).files], expected);

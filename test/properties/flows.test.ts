@@ -1,5 +1,5 @@
 // Random flows of real processes, with random failures and aborts. Each step logs its start and end.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { isAlive } from '../support/processes';
 import { assert, posixTest, succeeded } from '../support/rig';
 import { builtModule } from '../support/short-form';
@@ -49,7 +49,7 @@ function capabilitiesOf(one, at) {
 posixTest(
   'order and run-once hold, only `finally` follows a failure, and no process survives',
   async () => {
-    const graphs = fc.sample(graph, { seed: 13, numRuns: FLOWS, unbiased: true });
+    const graphs = await fc.sample(fc.noBias(graph), { seed: 13, numRuns: FLOWS });
     const project = await builtModule(Object.fromEntries(graphs.flatMap(capabilitiesOf)));
     const seen = new Set();
     for (const [at, one] of graphs.entries()) {

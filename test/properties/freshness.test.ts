@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { build } from '../../compiler';
 import { findEntry } from '../../compiler/catalog/find-entry';
 import { readCatalog } from '../../compiler/catalog/read-catalog';
@@ -189,7 +189,7 @@ test('after any edit, each call does what a fresh build would do, or is refused 
   const ids = Object.keys(catalog.capabilities);
   const seen = { stale: 0, right: 0 };
   await fc.assert(
-    fc.asyncProperty(editsOf(Object.keys(EDITS), 3), async (edits) => {
+    fc.property(editsOf(Object.keys(EDITS), 3), async (edits) => {
       const project = copyOf(start);
       const wrappers = wrappersOf(project, catalog);
       // As in a process that has already called them all.
@@ -221,7 +221,7 @@ test('an edit makes stale only the capabilities whose declarations it changes', 
     (value) => `\uFEFF// note\r\n${JSON.stringify(value, null, '\t').replace(/\n}$/, ',\n}')}`,
   ];
   await fc.assert(
-    fc.asyncProperty(editsOf(local, 2), fc.constantFrom(...layouts), async (edits, layout) => {
+    fc.property(editsOf(local, 2), fc.constantFrom(...layouts), async (edits, layout) => {
       const files = Object.entries(edited(edits)).map(([name, value]) => [
         name,
         value && layout(Object.fromEntries(Object.entries(value).reverse())),
@@ -269,7 +269,7 @@ test('and so after any clean merge of two built branches', async () => {
     [[['addGlobal', 'a']], [['addWorkspace', 'a']]],
   ];
   await fc.assert(
-    fc.asyncProperty(branch, branch, async (...branches) => {
+    fc.property(branch, branch, async (...branches) => {
       for (const [index, edits] of branches.entries()) {
         git('reset -q --hard', 'clean -fdq', `checkout -q -B b${index} base`);
         fc.pre((await build({ projectRoot: project.write(edited(edits)).root })).ok);

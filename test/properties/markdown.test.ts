@@ -1,5 +1,5 @@
 // Users' text in Markdown reads well both raw and rendered, and is never more than text.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { marked } from 'marked';
 import { markdownText } from '../../compiler/catalog/docs/markdown';
 import { oneLine } from '../../runtime/base/text';
@@ -54,7 +54,7 @@ const markupText = fc
 const ENTITIES = { lt: '<', gt: '>', amp: '&', quot: '"', '#39': "'" };
 const letters = (text) => text.replace(/[`\s]/g, '');
 
-test('any text renders as itself in a paragraph, a list and a table, with no tag but code', () => {
+test('any text renders as itself in a paragraph, a list and a table, with no tag but code', async () => {
   const property = fc.property(fc.oneof(awkwardText, markupText, markupText), (text) => {
     fc.pre(oneLine(text) !== '');
     const [line, cell] = [markdownText(text), markdownText(text, { inTable: true })];
@@ -74,5 +74,5 @@ test('any text renders as itself in a paragraph, a list and a table, with no tag
       assert.equal(letters(shown), letters(oneLine(text)), markdown);
     }
   });
-  fc.assert(property, { seed: 5, numRuns: Number(process.env.AXF_TEST_RUNS ?? 5000) });
+  await fc.assert(property, { seed: 5, numRuns: Number(process.env.AXF_TEST_RUNS ?? 5000) });
 });

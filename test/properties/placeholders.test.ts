@@ -38,21 +38,11 @@ const project = once(() =>
     },
   ),
 );
-const values = [
-  ...awkwardWords(60),
-  '{a}',
-  '{flag}',
-  '{root}',
-  '{{',
-  '$&',
-  '-',
-  '--',
-  'a\0b',
-  '\ud800',
-];
+const PLACEHOLDERS = ['{a}', '{flag}', '{root}', '{{', '$&', '-', '--', 'a\0b', '\ud800'];
 
 for (const [name, [, words, refusesDash]] of Object.entries(PLACES)) {
   posixTest(`a value in ${name}`, async () => {
+    const values = [...(await awkwardWords(60)), ...PLACEHOLDERS];
     const { stdout } = await succeeded(
       (await project()).script(`const results = [];
         for (const a of ${JSON.stringify(values)})

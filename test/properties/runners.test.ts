@@ -1,6 +1,6 @@
 // Seeded task files, imported, and then compared with the real runners: what they list, and what a call does.
-// For a longer run:  AXF_SEEDS=1-40 npm test -- properties/runners
-import fc from 'fast-check';
+// For a longer run:  SEEDS=1-40 npm test -- properties/runners
+import * as fc from 'fast-check';
 import {
   AWKWARD,
   catalogOf,
@@ -11,7 +11,7 @@ import {
 } from '../support/importing';
 import { assert, start, succeeded } from '../support/rig';
 
-const [FIRST, LAST = FIRST] = (process.env.AXF_SEEDS ?? '1').split('-').map(Number);
+const [FIRST, LAST = FIRST] = (process.env.SEEDS ?? '1').split('-').map(Number);
 const VALUES = [
   ...AWKWARD,
   'plain',
@@ -44,8 +44,8 @@ const USES = [
   ({ variable, quoted }) => `./show ${quoted}; sh -c "${variable}" || true`,
 ];
 
-function chooser(seed) {
-  const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5000 });
+async function chooser(seed) {
+  const numbers = await fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5000 });
   const pick = (list) => list[numbers.pop() % list.length];
   return Object.assign(pick, { some: (list) => list.filter(() => pick([true, false])) });
 }
@@ -286,7 +286,7 @@ for (const [tool, runner] of Object.entries(RUNNERS)) {
       tool,
       `${tool}, seed ${seed}: every task is imported or reported, and a call does what the runner's does`,
       async () => {
-        const pick = chooser(seed);
+        const pick = await chooser(seed);
         const files = runner.write(pick);
         const project = await imported({ ...SCRIPTS, ...files });
         const env = runnerEnvironment(project);

@@ -1,5 +1,5 @@
 // Any text in a summary, description, enum or property name stays text wherever it is shown.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { marked } from 'marked';
 import {
   argsSchema,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { succeeded } from './rig';
 
 const PIECES = [
@@ -21,7 +21,7 @@ const PIECES = [
 ];
 
 /** Words that shells and launchers get wrong: the known ones, then seeded mixes of their parts. */
-export function awkwardWords(count) {
+export async function awkwardWords(count) {
   const known = [
     '',
     '"&echo X',
@@ -38,14 +38,18 @@ export function awkwardWords(count) {
     'a\r',
   ];
   const word = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 8 });
-  return [...known, ...fc.sample(word, { seed: 3, numRuns: count - known.length, unbiased: true })];
+  return [
+    ...known,
+    ...(await fc.sample(fc.noBias(word), { seed: 3, numRuns: count - known.length })),
+  ];
 }
 
 /**
  * Sends every word that the wrapper `name` does not refuse, several to a call, and asserts that
  * each arrives exactly. Returns those that it refused.
  */
-export async function sendExactlyOrRefuse(project, name, words, wordsPerCall) {
+export async function sendExactlyOrRefuse(project, name, wordsPerCall) {
+  const words = await awkwardWords(500);
   const { stdout } = await succeeded(
     project.write({ [`${name}.words.json`]: words }).script(`
       const { readFileSync } = await import('node:fs');

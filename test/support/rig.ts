@@ -103,7 +103,7 @@ export async function succeeded(running) {
 }
 
 export async function until(condition, what = 'a condition') {
-  for (const deadline = Date.now() + 30_000; !(await condition()); ) {
+  for (const deadline = Date.now() + 30_000; !(await condition());) {
     assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
     await new Promise((resume) => setTimeout(resume, 20));
   }

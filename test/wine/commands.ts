@@ -59,7 +59,6 @@ const project = once(async () => {
   return made.build();
 });
 const slow = { timeoutMs: 600_000 };
-const words = awkwardWords(500);
 
 test('this is Windows', () => assert.equal(process.platform, 'win32'));
 
@@ -82,10 +81,7 @@ test('`npm` runs npm.cmd, and inspect shows both names', async () => {
 test(
   '500 seeded words through an npm shim are exact, but for line breaks',
   async () => {
-    assert.deepEqual(await sendExactlyOrRefuse(await project(), 'shim', words, 10), [
-      'a\nb',
-      'a\r',
-    ]);
+    assert.deepEqual(await sendExactlyOrRefuse(await project(), 'shim', 10), ['a\nb', 'a\r']);
   },
   slow,
 );
@@ -93,17 +89,17 @@ test(
 test(
   'through a batch file that parses them again, they are exact or refused',
   async () => {
-    const refused = await sendExactlyOrRefuse(await project(), 'batch', words, 10);
+    const refused = await sendExactlyOrRefuse(await project(), 'batch', 10);
     assert.deepEqual(
       refused,
-      words.filter((word) => /[\r\n"%!^&|<>]/.test(word)),
+      (await awkwardWords(500)).filter((word) => /[\r\n"%!^&|<>]/.test(word)),
     );
   },
   slow,
 );
 
 test('to a program, all are exact', async () => {
-  assert.deepEqual(await sendExactlyOrRefuse(await project(), 'direct', words, 250), []);
+  assert.deepEqual(await sendExactlyOrRefuse(await project(), 'direct', 250), []);
 });
 
 test('the command line passes words through a shim, or gives the reason', async () => {

@@ -72,7 +72,7 @@ function endOf({ offset, length }: Node): number {
 
 function* tokensFrom(text: string, offset: number): Generator<Token> {
   const scanner = createScanner(text, false);
-  for (scanner.setPosition(offset); scanner.getPosition() < text.length; ) {
+  for (scanner.setPosition(offset); scanner.getPosition() < text.length;) {
     scanner.scan();
     const [start, end] = [scanner.getTokenOffset(), scanner.getPosition()];
     yield { text: text.slice(start, end), offset: start, end };

@@ -42,7 +42,7 @@ export function placeDrafts(
   const claimed = new Set([...homes.values()].map(({ module }) => module));
   const { changes, placed }: PlacedDrafts = { changes: new Map(earlier), placed: [] };
 
-  for (const [source, group] of grouped(drafts, ({ task }) => sourceKey(task))) {
+  for (const [source, group] of Map.groupBy(drafts, ({ task }) => sourceKey(task))) {
     const known = homes.get(source);
     const home = known && paths.canBeGroup(prefixOf(known.module)) ? known : undefined;
     const module = home?.module ?? newModuleName((group[0] as Draft).task, paths, claimed);
@@ -72,15 +72,6 @@ export function placeDrafts(
   return { changes, placed };
 }
 
-function grouped<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
-    groups.get(keyOf(item))?.push(item);
-  }
-  return groups;
-}
-
 /** The short path of something in a module, which may be named just `workspace`. */
 function prefixOf(module: string): string {
   return shortPathOf(`${module}.`).slice(0, -1);
@@ -89,10 +80,10 @@ function prefixOf(module: string): string {
 /** For each task file, the largest module in which at least half of the entries came from it. */
 function homesBySource(project: ProjectEdit, modules: Home[]): Map<string, Home> {
   const homes = new Map<string, Home>();
-  const byFile = grouped(importedCapabilities(project), ({ origin }) => origin.manifest);
+  const byFile = Map.groupBy(importedCapabilities(project), ({ origin }) => origin.manifest);
   for (const home of modules) {
     const size = Object.keys(home.capabilities).length;
-    for (const [source, members] of grouped(byFile.get(home.name) ?? [], ({ importedFrom }) =>
+    for (const [source, members] of Map.groupBy(byFile.get(home.name) ?? [], ({ importedFrom }) =>
       sourceKey(importedFrom),
     )) {
       const rival = Object.keys(homes.get(source)?.capabilities ?? {}).length;

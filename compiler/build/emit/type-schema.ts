@@ -99,15 +99,14 @@ function objectType(
   parent: JsonObject | undefined,
 ): JsonObject {
   const properties: JsonObject = {};
-  const required = requiredOf(schema).map(disguised);
+  const required = requiredOf(schema);
   for (const key of required) properties[key] = UNKNOWN;
-  for (const [name, property] of Object.entries(propertiesOf(schema))) {
-    const key = disguised(name);
+  for (const [key, property] of Object.entries(propertiesOf(schema))) {
     delete properties[key];
     const type = toTypeSchema(property, context);
-    const mayBeInherited = INHERITED.includes(name) && !required.includes(key);
+    const mayBeInherited = INHERITED.includes(key) && !required.includes(key);
     properties[key] = {
-      ...(mayBeInherited ? union([type, { tsType: `Object["${name}"]` }]) : type),
+      ...(mayBeInherited ? union([type, { tsType: `Object["${key}"]` }]) : type),
       ...documentation(property, context.root),
     };
   }
@@ -121,16 +120,6 @@ function objectType(
   const additionalProperties =
     others.length > 0 && union(others.map((other) => toTypeSchema(other, context)));
   return { type: 'object', properties, required, additionalProperties };
-}
-
-/** json-schema-to-typescript calls `hasOwnProperty` on the map of properties, so no key may hide it. */
-function disguised(name: string): string {
-  return name.replace(/^hasOwnProperty_*$/, '$&_');
-}
-
-/** The printed type of a `toTypeSchema`, with each property under its real name again. */
-export function withRealNames(type: string): string {
-  return type.replace(/^(hasOwnProperty_*)_(?=\??:)/gm, '$1');
 }
 
 function arrayType(schema: JsonObject, context: TypeContext): JsonObject {

@@ -2,7 +2,7 @@ import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import type { JsonObject } from '../../../runtime/base/api';
 import { definitionsOf, type Schema } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
-import { toTypeSchema, withRealNames } from './type-schema';
+import { toTypeSchema } from './type-schema';
 
 export interface NamedType {
   name: string;
@@ -34,22 +34,11 @@ export async function namedTypesOf(
 async function typeExpression(schema: JSONSchema): Promise<string> {
   const declaration = await compile(schema, 'T', {
     bannerComment: '',
-    format: false,
+    declarationStyle: 'type',
     $refOptions: { resolve: { external: false } },
   });
-  const type = declaration.replace(/^[\s\S]*?^export (interface T|type T =) /m, '').trim();
-  return indent(withRealNames(type));
-}
-
-/** Formatting with Prettier would take six times as long as making the types. */
-function indent(type: string): string {
-  let depth = 0;
-  const lines = type.replace(/\/\*\*\n \* (.*)\n \*\//g, '/** $1 */').split('\n');
-  const indented = lines.map((line) => {
-    if (line.startsWith('}')) depth--;
-    const text = '  '.repeat(Math.max(0, depth)) + line;
-    if (line.endsWith('{') && !line.startsWith(' *')) depth++;
-    return text.trimEnd();
-  });
-  return indented.join('\n');
+  return declaration
+    .replace(/^[\s\S]*?^export type T = ?/m, '')
+    .replace(/;\s*$/, '')
+    .replace(/\/\*\*\n +\* (.*)\n +\*\//g, '/** $1 */');
 }

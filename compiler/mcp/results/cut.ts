@@ -24,7 +24,7 @@ export function cutToFit(text: string, room: number, { note }: Kept): string {
 
 /** Calls `make` with less and less room, until its value fits as JSON, where one character can take six. */
 export function fitted<Value>(most: number, make: (room: number) => Value): Value {
-  for (let room = most; ; ) {
+  for (let room = most; ;) {
     const value = make(room);
     const { length } = JSON.stringify(value);
     if (length <= most || room < 100) return value;

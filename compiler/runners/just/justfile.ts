@@ -3,7 +3,6 @@ import { PLATFORMS, type Platform } from '../../../runtime/catalog/capability';
 import type { TaskParameter } from '../reader';
 import {
   type Call,
-  literalPattern,
   NOTHING_READ,
   type Reader,
   reachable,
@@ -108,7 +107,7 @@ function taskOf(file: string, task: string, variants: Recipe[], parsed: Justfile
       };
     },
     headers() {
-      const name = literalPattern(task.replace(/.*::/, ''));
+      const name = RegExp.escape(task.replace(/.*::/, ''));
       const attributes = `(?:\\[(?:${STRING}|[^\\]'"\`])*\\].*\\n)*`;
       // The last part notices an import that may bring another recipe of this name.
       const pattern = `^(${attributes}@?${name}(?![\\w-])(?:${STRING}|[^:'"\`])*:(?!=)|(?:import|mod)[? ].*)`;

@@ -99,7 +99,7 @@ function scriptInterpreter(recipe: Recipe): string | undefined {
 function expressionsIn(tokens: string[]): string[][] {
   const queue = [...tokens];
   const expressions: string[][] = [];
-  for (let isJoined = false; queue.length > 0; ) {
+  for (let isJoined = false; queue.length > 0;) {
     const value = takeValue(queue);
     const joins = /^([+/{]|[=!][=~]|&&|\|\||else)$/.test(value[0] as string);
     if ((isJoined || joins) && expressions.length > 0) expressions.at(-1)?.push(...value);

@@ -5,7 +5,6 @@ import { omit } from '../../json-schema/walk';
 import { allTexts, listOf, objectOf, textOf, textsOf } from '../data';
 import {
   type Files,
-  literalPattern,
   NEEDS_CALLERS_FOLDER,
   nameMatcher,
   type Part,
@@ -133,7 +132,7 @@ function headersOf(
 ): Omit<TaskHeader, 'fingerprint'>[] {
   const value = `^[ \\t]*(usage|extends)\\s*=\\s*(${TOML_STRING})`;
   const inTable = (table: string, key: string, one: string): Omit<TaskHeader, 'fingerprint'>[] => {
-    const heading = `^\\[(?:${table}\\.)?["']?${literalPattern(key)}["']?\\]`;
+    const heading = `^\\[(?:${table}\\.)?["']?${RegExp.escape(key)}["']?\\]`;
     if (!new RegExp(heading, 'm').test(files.read(one) ?? ''))
       return [{ file: one, pattern: value.replace('^[ \\t]*', '\\b') }];
     const upTo = `${heading}(?:${TOML_STRING}|#.*$|\\n(?!\\[)|[^"'#\\n])*?`;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { catalogOf, folderWith, imported } from '../../support/importing';
 import { assert, manifest, manifests, Project, test } from '../../support/rig';
 
@@ -158,7 +158,9 @@ test('IDs clash with nothing, and take no short path', async () => {
 
 test('scripts with any names and text give a project that builds', async () => {
   const text = fc.oneof(fc.string({ unit: 'binary', maxLength: 300 }), fc.string({ maxLength: 4 }));
-  const scripts = Object.fromEntries(fc.sample(fc.tuple(text, text), { seed: 6, numRuns: 850 }));
+  const scripts = Object.fromEntries(
+    await fc.sample(fc.tuple(text, text), { seed: 6, numRuns: 850 }),
+  );
   const project = await imported({
     'package.json': { scripts: { ...scripts, 'a\0': 'x', '\ud800': 'x', b: '\ud800\x1b[2J' } },
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { editJson } from '../../../compiler/authoring/edit/json-edits';
 import { assert, test } from '../../support/rig';
@@ -32,7 +32,7 @@ for (const [before, edit, after] of CASES) {
   });
 }
 
-test('whatever the layout, only the named values change and every comment stays', () => {
+test('whatever the layout, only the named values change and every comment stays', async () => {
   const gaps = fc.infiniteStream(
     fc.constantFrom('', ' ', '\n  ', '\r\n\t', ' /* c */ ', ' // c\n', '/* c\n */'),
   );
@@ -62,5 +62,5 @@ test('whatever the layout, only the named values change and every comment stays'
     assert.deepEqual(errors, []);
     if (!names.includes('b')) assert.equal(after.split(' c').length, before.split(' c').length);
   });
-  fc.assert(property, { seed: 4, numRuns: 3000 });
+  await fc.assert(property, { seed: 4, numRuns: 3000 });
 });

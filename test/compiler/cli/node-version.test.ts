@@ -12,17 +12,17 @@ const under = (version, line, lacks = '') =>
 const refusal = (version) =>
   `axf needs Node ${engines.node}, and this is ${version}: upgrade Node\n`;
 
-test('`engines` admits only the versions that can `require` an ES module', () => {
-  assert.equal(engines.node, '^20.19 || >=22.12');
+test('`engines` admits Node 26 and later', () => {
+  assert.equal(engines.node, '>=26');
 });
 
 test('the bin runs on those', async () => {
-  for (const version of ['20.19.0', '20.100.1', '22.12.0', '23.0.0', '100.0.0'])
+  for (const version of ['26.0.0', '26.100.1', '27.0.0', '100.0.0'])
     assert.equal((await under(version, '--version')).code, 0, version);
 });
 
 test('and says so in one line on any other', async () => {
-  for (const version of ['8.17.0', '18.20.5', '20.9.0', '20.18.3', '21.7.3', '22.2.0', '22.11.0']) {
+  for (const version of ['8.17.0', '18.20.5', '20.19.0', '22.12.0', '24.11.0', '25.9.0']) {
     const { code, stdout, stderr } = await under(version, 'build');
     assert.deepEqual([code, stdout, stderr], [1, '', refusal(version)]);
   }

@@ -1,5 +1,5 @@
 // Random schemas, small edits to them, and values, all drawn from a few constants so that they meet.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const NAMES = ['a', 'b', 'c'];
 const SCALARS = [
@@ -208,19 +208,22 @@ const { value } = fc.letrec((tie) => ({
     fc.dictionary(fc.constantFrom(...NAMES), tie('value'), { maxKeys: 3, noNullPrototype: true }),
   ),
 }));
-const values = [
-  ...SCALARS,
-  [],
-  {},
-  ...SCALARS.flatMap((one) => [[one], [one, one], ...NAMES.map((name) => ({ [name]: one }))]),
-  ...fc.sample(value, { seed: 1, numRuns: 60 }),
-];
 
-export const CALLS = [
-  {},
-  ...values.flatMap((one) => [{ a: one }, { b: one }]),
-  ...fc.sample(
-    fc.dictionary(fc.constantFrom(...NAMES), value, { minKeys: 1, noNullPrototype: true }),
-    { seed: 2, numRuns: 150 },
-  ),
-];
+export async function sampleCalls() {
+  const values = [
+    ...SCALARS,
+    [],
+    {},
+    ...SCALARS.flatMap((one) => [[one], [one, one], ...NAMES.map((name) => ({ [name]: one }))]),
+    ...(await fc.sample(value, { seed: 1, numRuns: 60 })),
+  ];
+
+  return [
+    {},
+    ...values.flatMap((one) => [{ a: one }, { b: one }]),
+    ...(await fc.sample(
+      fc.dictionary(fc.constantFrom(...NAMES), value, { minKeys: 1, noNullPrototype: true }),
+      { seed: 2, numRuns: 150 },
+    )),
+  ];
+}

@@ -1,5 +1,5 @@
 // AXF_TEST_SEED and AXF_TEST_RUNS search further.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CompileCache } from '../../../compiler/build/cache';
 import { resolveCatalog } from '../../../compiler/build/resolve/catalog';
 import { hasErrors } from '../../../compiler/diagnostics/diagnostic';
@@ -8,7 +8,7 @@ import { diffSchemas } from '../../../compiler/json-schema/diff/diff-schemas';
 import { resolveArgs } from '../../../runtime/call/args';
 import { loadValidator } from '../../../runtime/validation/validator';
 import { assert, manifest, test } from '../../support/rig';
-import { CALLS, manifestPairs } from './schema-pairs';
+import { manifestPairs, sampleCalls } from './schema-pairs';
 
 const ID = 'workspace.a.go';
 const search = {
@@ -22,7 +22,7 @@ function compiled(fields) {
 }
 
 /** Runs `check` on both versions whenever the comparison finds nothing above information. */
-function whenCalledSafe(asFields, check) {
+async function whenCalledSafe(asFields, check) {
   const seen = { safe: 0, unsafe: 0 };
   const property = fc.property(manifestPairs, (pair) => {
     const [before, after] = pair.map((one) => compiled(asFields(one)));
@@ -30,12 +30,13 @@ function whenCalledSafe(asFields, check) {
     const findings = compareCatalogs(
       { catalog: before.catalog, brokenFiles: [], findings: [] },
       after,
+      [],
     );
     const isSafe = findings.every(({ severity }) => severity === 'info');
     seen[isSafe ? 'safe' : 'unsafe']++;
     if (isSafe) check(before.entries.get(ID), after.entries.get(ID), findings);
   });
-  fc.assert(property, { ...search, endOnFailure: true });
+  await fc.assert(property, { ...search, endOnFailure: true });
   assert.ok(Math.min(seen.safe, seen.unsafe) > search.numRuns / 10, JSON.stringify(seen));
 }
 
@@ -52,8 +53,9 @@ function accepts(entry, call) {
   }
 }
 
-test('when an argument change is called safe, no call that was accepted is refused', () => {
-  whenCalledSafe(
+test('when an argument change is called safe, no call that was accepted is refused', async () => {
+  const calls = await sampleCalls();
+  await whenCalledSafe(
     (fields) => fields,
     (before, after) => {
       if (
@@ -61,7 +63,7 @@ test('when an argument change is called safe, no call that was accepted is refus
         JSON.stringify(before.capability.defaults) === JSON.stringify(after.capability.defaults)
       )
         return;
-      for (const call of CALLS)
+      for (const call of calls)
         assert.ok(
           !accepts(before, call) || accepts(after, call),
           `refused: ${JSON.stringify(call)}`,
@@ -70,15 +72,16 @@ test('when an argument change is called safe, no call that was accepted is refus
   );
 });
 
-test('when an output change is called safe and adds no field, every output fitted before', () => {
-  whenCalledSafe(
+test('when an output change is called safe and adds no field, every output fitted before', async () => {
+  const calls = await sampleCalls();
+  await whenCalledSafe(
     ({ argsSchema }) => ({ outputSchema: argsSchema }),
     (before, after, findings) => {
       if (findings.some(({ message }) => message.includes('is new'))) return;
       const [fitted, fits] = [before, after].map(({ validators }) =>
         loadValidator(validators.output),
       );
-      for (const value of CALLS)
+      for (const value of calls)
         assert.ok(
           fits(value).length > 0 || fitted(value).length === 0,
           `new: ${JSON.stringify(value)}`,

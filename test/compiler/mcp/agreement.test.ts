@@ -1,6 +1,6 @@
 // Seeded properties across the three ways to call a capability.
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { APPROVE, withServer } from '../../support/mcp';
 import {
   argsSchema,
@@ -52,7 +52,10 @@ test('the CLI, wrappers and MCP agree on the verdict and on argv', async () => {
     vars: mostly(fc.dictionary(fc.constantFrom('a', 'b', 'c d'), text, { maxKeys: 2 })),
     file: mostly(text),
   };
-  const samples = fc.sample(fc.record(fields, { requiredKeys: [] }), { seed: SEED, numRuns: 40 });
+  const samples = await fc.sample(fc.record(fields, { requiredKeys: [] }), {
+    seed: SEED,
+    numRuns: 40,
+  });
   // Over MCP a null that is refused means absent, which has a test of its own.
   const withoutNulls = (_key, value) => value ?? undefined;
   const calls = JSON.parse(JSON.stringify([...samples, { stray: 1 }], withoutNulls));

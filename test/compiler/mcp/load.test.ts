@@ -1,7 +1,7 @@
 // Jobs under load. These read /proc, so they need Linux.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { rawServer } from '../../support/mcp';
 import { assertGone, isAlive, pidsIn, SHELL_TREE } from '../../support/processes';
 import { assert, once, scratchFolder, test, until } from '../../support/rig';
@@ -41,7 +41,7 @@ linuxTest(
     const { running, tool, logs, proc } = await serve();
     await tool('job_stop', { job: (await tool('tree')).job });
     const descriptors = readdirSync(`${proc}/fd`).length;
-    const dice = fc.sample(fc.nat(999), { seed: 20270104, numRuns: 5000, unbiased: true });
+    const dice = await fc.sample(fc.noBias(fc.nat(999)), { seed: 20270104, numRuns: 5000 });
     const [live, pids] = [[], []];
     let started = 0;
     const work = async () => {

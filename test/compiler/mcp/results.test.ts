@@ -1,5 +1,5 @@
 // Results are written for a model.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readable } from '../../../compiler/mcp/results/readable';
 import { Transcript } from '../../../compiler/mcp/results/transcript';
 import { Mask } from '../../../runtime/call/mask';
@@ -60,9 +60,9 @@ test('a result has no terminal codes, the last frame of a bar, and both streams 
     assert.doesNotMatch(JSON.stringify(await call('split', { token: 's3cr3t-value' })), /s3cr3t/);
   }));
 
-test('however a stream is cut into reads, its transcript is the same', () => {
+test('however a stream is cut into reads, its transcript is the same', async () => {
   const piece = fc.constantFrom('a', 'bc', ' ', '\n', '\r\n', '\r', '\x1b[31m', '\x1b[G', '😀');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(piece, { maxLength: 30 }),
       fc.integer({ min: 1, max: 7 }),

@@ -1,5 +1,5 @@
 // What axf prints or sends holds no secret that it could have known.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Mask } from '../../../runtime/call/mask';
 import { withServer } from '../../support/mcp';
 import { testWith } from '../../support/needs-program';
@@ -154,11 +154,11 @@ test('callbacks get masked text even when a secret comes in pieces, and `data` i
   );
 });
 
-test('however a stream is cut, it hides what the whole text would, overlapping secrets too', () => {
+test('however a stream is cut, it hides what the whole text would, overlapping secrets too', async () => {
   const text = (maxLength) =>
     fc.string({ unit: fc.constantFrom('a', 'b', '\n'), minLength: 1, maxLength });
   const runsAsOne = (masked) => masked.replace(/\*+/g, '*');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(text(5), { minLength: 1, maxLength: 3 }),
       fc.array(text(4)),

@@ -1,5 +1,5 @@
 import { checkFileWords } from '../../../runtime/plan/powershell';
-import { awkwardWords, sendExactlyOrRefuse } from '../../support/awkward-words';
+import { sendExactlyOrRefuse } from '../../support/awkward-words';
 import { testWith } from '../../support/needs-program';
 import { WORDS } from '../../support/processes';
 import {
@@ -39,7 +39,6 @@ const project = once(() =>
     'my tools/named.ps1': 'param([string]$Url, [switch]$Force)\n"$Url $Force"\nexit 3',
   }),
 );
-const words = awkwardWords(500);
 
 for (const launcher of ['node', 'sh', 'python3']) {
   // On Windows, sh and python3 are whatever Git and the Store put there.
@@ -48,14 +47,14 @@ for (const launcher of ['node', 'sh', 'python3']) {
     launcher,
     `${launcher} gets 500 awkward words exactly`,
     async () => {
-      assert.deepEqual(await sendExactlyOrRefuse(await project(), launcher, words, 500), []);
+      assert.deepEqual(await sendExactlyOrRefuse(await project(), launcher, 500), []);
     },
     { skip },
   );
 }
 
 testWith('pwsh', 'pwsh -File gets them exactly, but for those that are refused', async () => {
-  const refused = await sendExactlyOrRefuse(await project(), 'pwsh', words, 500);
+  const refused = await sendExactlyOrRefuse(await project(), 'pwsh', 500);
   assert.deepEqual(refused.slice(0, 4), ['--%', '--k=a:b', '–-%', '-a ']);
   assert.ok(refused.length < 15, `${refused.length} were refused`);
 });

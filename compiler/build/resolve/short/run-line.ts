@@ -114,7 +114,7 @@ class Scanner {
 
   #doubleQuoted(): Piece[] {
     const pieces: Piece[] = [];
-    for (this.#at++; !this.#take(/"/y); ) {
+    for (this.#at++; !this.#take(/"/y);) {
       const expansion = this.#take(/`|\$(?=[\w{(@*#?$!-])/y)?.[0];
       if (expansion)
         throw new Mistake(
