@@ -51,6 +51,7 @@ for (const page of [
   'docs/getting-started.md',
   'docs/manifests.md',
   'docs/flows.md',
+  'docs/skipping.md',
   'docs/jobs.md',
   'docs/mounts.md',
   'docs/typescript.md',

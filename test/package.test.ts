@@ -136,7 +136,7 @@ test(
   async () => {
     const project = consumer();
     await tool(
-      'pnpm/bin/pnpm.cjs',
+      'pnpm/bin/pnpm.mjs',
       ['add', '--prefer-offline', '--store-dir', scratchFolder(), (await tarball()).path],
       project.root,
     );

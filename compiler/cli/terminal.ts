@@ -20,10 +20,14 @@ export function exitIfSilent(exitCode: number): number {
   return hasWritten ? exitCode : process.exit(exitCode);
 }
 
-function write(name: StreamName, text: string): void {
+/** One of this process's streams, ready to be written to. */
+export function outputStream(name: StreamName): NodeJS.WriteStream {
   hasWritten = true;
-  const stream = process[name];
-  stream.off('error', onWriteError).on('error', onWriteError);
+  return process[name].off('error', onWriteError).on('error', onWriteError);
+}
+
+function write(name: StreamName, text: string): void {
+  const stream = outputStream(name);
   // The prototype's method, since `divertStdout` replaces the stream's own.
   Object.getPrototypeOf(stream).write.call(stream, text);
 }

@@ -166,6 +166,10 @@ export const CODES = {
     '`require_read_only` covers a capability whose side effects are above `read`.',
     'remove the capability from there, or the policy',
   ),
+  'invalid-skipping': error(
+    '`inputs` are on a destructive capability or a service, or name nothing; or `outputs` have no `inputs`.',
+    'remove them, or list what the capability reads in `inputs`',
+  ),
   'invalid-service': error(
     'A `service` is not one command, or does not say how it shows that it is ready.',
     'write "readyWhen": { "output": "listening on" } or { "port": 3000 }',

@@ -165,6 +165,10 @@ export const RULES = {
   ),
   'target-changed': warning('The command, file, handler or fixed words changed.', REVIEW),
   'steps-changed': warning('Its steps, needs, `finally` or `unless` changed.', REVIEW),
+  'skipping-changed': warning(
+    'Its `inputs` or `outputs` are new or have changed, so other calls are skipped.',
+    'check that `inputs` name all that it reads',
+  ),
   'readiness-changed': warning(
     'A service shows in another way, or within another time, that it is ready.',
     'check that it still does',

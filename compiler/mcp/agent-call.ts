@@ -62,6 +62,7 @@ export class AgentCall {
       repairsText: true,
       wantsOutput: true,
       isolatesHandlers: true,
+      rerun: tool.rerun,
       guardPath: (spellings) =>
         protectedPaths().whyProtected(
           spellings,

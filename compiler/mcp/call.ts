@@ -36,6 +36,7 @@ export interface ToolContext {
   listedSchema?: unknown;
   readOnly?: boolean;
   background?: boolean;
+  rerun?: boolean;
 }
 
 /** One call to a capability, from either kind of tool. It never rejects. */

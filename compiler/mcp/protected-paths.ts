@@ -6,7 +6,12 @@ import { projectFile, realPath } from '../../runtime/base/disk';
 import { isWithin } from '../../runtime/base/host';
 import type { BuiltProject } from '../../runtime/catalog/built-project';
 import { type Capability, sideEffectsAbove } from '../../runtime/catalog/capability';
-import { DEFAULT_INCLUDE, packFolder, WORKSPACE_FILE } from '../../runtime/catalog/layout';
+import {
+  DEFAULT_INCLUDE,
+  packFolder,
+  STATE_FOLDER,
+  WORKSPACE_FILE,
+} from '../../runtime/catalog/layout';
 
 /** `.env`, `.env.local`, `.envrc` and `prod.env`, but not the samples that are committed to be read. */
 const ENV_FILE = /^(\.env([.-].*)?|\.envrc|.+\.env)$/;
@@ -25,6 +30,8 @@ export function whyProtected(
   );
   if (names.some((parts) => parts.some((part) => part === '.git' || /^git~\d$/.test(part))))
     return 'is in .git';
+  // It holds old output, and a forged stamp would pass for a check that never ran.
+  if (names.some((parts) => parts.includes(STATE_FOLDER))) return `is in ${STATE_FOLDER}`;
   const declared = [envFiles, project.sources.settings().envFile ?? []]
     .flat()
     .map((name) => posix.normalize(name).toLowerCase());

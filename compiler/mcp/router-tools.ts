@@ -16,6 +16,7 @@ const CALL: Pick<OwnTool, 'properties' | 'required'> = {
     id: ID,
     args: { type: 'object', description: 'Its arguments, by name', additionalProperties: true },
     background: { type: 'boolean', description: 'After 20 s, go on as a job' },
+    rerun: { type: 'boolean', description: 'Even if up to date' },
   },
   required: ['id'],
 };
@@ -93,12 +94,12 @@ function answer(jobs: JobList, text: string): ToolResult {
 }
 
 function run(
-  { id, args = {}, background }: Input,
+  { id, args = {}, background, rerun }: Input,
   context: ToolContext,
   readOnly: boolean,
 ): Promise<ToolResult> {
   context.record.describeUnknown(id as string, args);
-  const tool = { ...context, readOnly, background: background === true };
+  const tool = { ...context, readOnly, background: background === true, rerun: rerun === true };
   return callCapability(context.offer.find(id as string), args as JsonObject, tool);
 }
 

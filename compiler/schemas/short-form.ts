@@ -44,6 +44,12 @@ export const envFile = oneOrMore(
   ),
 );
 
+const MOST_GLOBS = 1000;
+const glob = matching(
+  '^!?(?![/~\\s!]|[A-Za-z]:)[^\\0]*[^\\s\\0]$',
+  'must be a glob that counts from the working directory, such as `src/**`',
+);
+
 const STEP_LISTS = [['build', 'test']];
 const steps = (description: string): JsonObject => ({
   ...list(ref('step'), description),
@@ -107,6 +113,23 @@ export const SHORT_FIELDS: JsonObject = {
       ['exists'],
     ),
     examples: [{ exists: '.env' }],
+  },
+  inputs: {
+    ...list(
+      { anyOf: [glob, record('A variable that it reads.', { env: variableName() }, ['env'])] },
+      'Globs of the files that it reads, under its working directory; `!` excludes. It is skipped while these are unchanged.',
+    ),
+    minItems: 1,
+    maxItems: MOST_GLOBS,
+    examples: [['src/**']],
+  },
+  outputs: {
+    ...list(
+      glob,
+      'Globs of the files that it makes. It is skipped only while they are as it left them.',
+    ),
+    maxItems: MOST_GLOBS,
+    examples: [['dist/**']],
   },
   steps: steps('What it runs, in order, in place of a target.'),
   needs: {

@@ -517,6 +517,27 @@ export interface Manifest {
     exists: string;
   };
   /**
+   * Globs of the files that it reads, under its working directory; `!` excludes. It is skipped while these are unchanged.
+   *
+   * @minItems 1
+   * @maxItems 1000
+   */
+  inputs?: (
+    | string
+    /**
+     * A variable that it reads.
+     */
+    | {
+        env: string;
+      }
+  )[];
+  /**
+   * Globs of the files that it makes. It is skipped only while they are as it left them.
+   *
+   * @maxItems 1000
+   */
+  outputs?: string[];
+  /**
    * What it runs, in order, in place of a target.
    *
    * @minItems 1
@@ -1365,6 +1386,27 @@ export interface Fields {
     exists: string;
   };
   /**
+   * Globs of the files that it reads, under its working directory; `!` excludes. It is skipped while these are unchanged.
+   *
+   * @minItems 1
+   * @maxItems 1000
+   */
+  inputs?: (
+    | string
+    /**
+     * A variable that it reads.
+     */
+    | {
+        env: string;
+      }
+  )[];
+  /**
+   * Globs of the files that it makes. It is skipped only while they are as it left them.
+   *
+   * @maxItems 1000
+   */
+  outputs?: string[];
+  /**
    * What it runs, in order, in place of a target.
    *
    * @minItems 1
@@ -1975,6 +2017,7 @@ export interface WorkspaceFile {
         | 'reader-loosened'
         | 'target-changed'
         | 'steps-changed'
+        | 'skipping-changed'
         | 'readiness-changed'
         | 'background-changed'
         | 'launcher-changed'

@@ -62,7 +62,7 @@ export interface Success<Data = unknown> {
   truncated?: true;
   /** The operating system held it to its grants. For a flow, every command that ran. */
   confined?: true;
-  /** Its `unless` held, so nothing ran, and `data` is null. */
+  /** Nothing ran. It was up to date, and `data` is that of its last run; or its `unless` held, and `data` is null. */
   skipped?: true;
   steps?: StepResult[];
 }

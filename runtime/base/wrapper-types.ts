@@ -22,6 +22,8 @@ export interface CallOptions {
   timeoutMs?: number;
   /** Approves a capability that needs confirmation. */
   confirm?: boolean;
+  /** Runs it, and its needs and steps, even where `inputs` show no change. */
+  rerun?: boolean;
   /** Variables for the child, under the manifest's own. `undefined` removes one. */
   env?: Record<string, string | undefined>;
   /** The folder that this call runs in. */

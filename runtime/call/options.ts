@@ -4,7 +4,7 @@ import type { CallOptions } from '../base/wrapper-types';
 import type { Capability, Entry } from '../catalog/capability';
 import type { HandlerOptions } from '../handlers/start-module';
 import type { CaptureOptions } from '../process/capture';
-import type { StreamName } from '../process/running';
+import type { StreamName, Streams } from '../process/running';
 import type { ProcessOptions } from '../process/start-process';
 import type { PreparedCall } from './prepare';
 
@@ -39,7 +39,7 @@ export type PathGuard = (spellings: string[]) => string | undefined;
 
 /** How a front end wants one call to be made. */
 export interface InvokeOptions
-  extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes'>,
+  extends Pick<CallOptions, 'timeoutMs' | 'confirm' | 'env' | 'maxOutputBytes' | 'rerun'>,
     Pick<CaptureOptions, 'discardsOutput' | 'keepsTail' | 'streams'>,
     HandlerOptions,
     ProcessOptions {
@@ -75,6 +75,16 @@ export interface InvokeOptions
   fromEnvironment?: JsonObject;
   /** Nobody needs its `data`, so that is its output as text, unchecked. */
   leavesOutputUnread?: boolean;
+  /** The caller follows or redirects its streams, so it is not skipped. */
+  usesStreams?: boolean;
+  /** With `inheritStdio`: this process's streams, if stdout is a pipe or a file, whose bytes a skip must give. */
+  redirected?(): Streams | undefined;
+  /** With `inheritStdio`: whether stdin may bring data, which no stamp shows. */
+  hasPipedInput?(): boolean;
+  /** Gets the bytes that it prints, unmasked. */
+  onBytes?(stream: StreamName, bytes: Buffer): void;
+  /** A rehearsal also works out what would be skipped. */
+  forecasts?: boolean;
   onEvent?(event: CallEvent): void;
   hints: Hints;
 }

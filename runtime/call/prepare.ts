@@ -41,6 +41,8 @@ export interface PreparedCall {
   confinement: Confinement | undefined;
   /** What runs around it or in its place, each checked as far as its values are known. */
   outline?: Record<'needs' | 'steps' | 'finally', Outline[]>;
+  /** In a dry run, for a call with `inputs`. */
+  forecast?: { wouldRun: boolean; reason: string };
   context: CallContext;
   options: InvokeOptions;
 }

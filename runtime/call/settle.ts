@@ -19,6 +19,7 @@ export function settle(call: PreparedCall, ended: Ending): Outcome {
   } catch (error) {
     outcome = failureOf(error, entry.capability.id, context.mask, options.hints, ending);
   }
+  if (outcome.ok && ending.isReplayed) outcome.skipped = true;
   if (call.confinement) {
     outcome.confined = true;
     const cwd = call.work.kind === 'process' ? call.work.launch.plan.cwd : context.host.cwd;

@@ -87,7 +87,15 @@ function startWork(
   const { outputModes, outputSchema } = entry.capability;
   const isPlainText = `${outputModes}` === 'text' && !outputSchema;
   const needsWholeStdout = !options.leavesOutputUnread && !isPlainText;
-  const settings = { ...options, confinement, needsWholeStdout, onOutput: follower?.push };
+  const { onBytes } = options;
+  const onOutput: typeof onBytes =
+    onBytes && follower
+      ? (stream, bytes) => {
+          onBytes(stream, bytes);
+          follower.push(stream, bytes);
+        }
+      : (onBytes ?? follower?.push);
+  const settings = { ...options, confinement, needsWholeStdout, onOutput };
   switch (work.kind) {
     case 'process':
       return startProcess(work.launch, context.host, settings);

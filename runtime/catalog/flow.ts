@@ -7,12 +7,20 @@ import type { Capability, Policy } from './capability';
 export interface Flow {
   /** The call is skipped when this path exists under its working folder. */
   unlessExists?: string;
+  skipping?: Skipping;
   needs: Step[];
   /** Absent when the capability has a target of its own. */
   steps?: Step[];
   finally: Step[];
   /** What the build went by for each capability that a step calls. */
   callees: Record<string, CalleeFacts>;
+}
+
+/** From `inputs` and `outputs`. A glob may still hold `{root}` and `{exe}`. */
+export interface Skipping {
+  inputs: string[];
+  env: string[];
+  outputs: string[];
 }
 
 export type Step = CallStep | InlineStep | GroupStep;

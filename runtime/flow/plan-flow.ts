@@ -162,7 +162,9 @@ function prepareStep(
 
 /** A call and every call below it, in the order in which they would start. */
 export function callsIn(call: PlannedCall): PlannedCall[] {
-  const within = (steps: PlannedStep[] = []): PlannedCall[] =>
-    steps.flatMap((step) => ('call' in step ? callsIn(step.call) : within(step.steps)));
-  return [...within(call.needs), call, ...within(call.steps), ...within(call.finally)];
+  return [...callsAmong(call.needs), call, ...callsAmong(call.steps), ...callsAmong(call.finally)];
+}
+
+export function callsAmong(steps: PlannedStep[] = []): PlannedCall[] {
+  return steps.flatMap((step) => ('call' in step ? callsIn(step.call) : callsAmong(step.steps)));
 }

@@ -18,6 +18,7 @@ import {
 } from './plan-flow';
 import { Scheduler } from './scheduler';
 import { Scope } from './scope';
+import { predict } from './skipping/predict';
 import { StepRunner } from './step-runner';
 
 /** Checks a call and all its steps, and starts nothing. */
@@ -27,10 +28,12 @@ export function prepareFlow(
   context: CallContext,
   options: InvokeOptions,
 ): PreparedCall {
-  return outlined(planFlow(entry, given, context, options).top);
+  const flow = planFlow(entry, given, context, options);
+  if (options.forecasts) predict(flow, options);
+  return outlined(flow.top);
 }
 
-/** `invoke` for a capability with steps, needs, `finally` or `unless`, and for a service that is awaited. It never rejects. */
+/** `invoke` for a capability with steps, needs, `finally`, `unless` or `inputs`, and for a service that is awaited. It never rejects. */
 export async function invokeFlow(
   entry: Entry,
   given: unknown,

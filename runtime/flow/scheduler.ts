@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Failure, Json, JsonObject, Outcome } from '../base/api';
 import { aborted } from '../call/cancel';
-import { type PreparedCall, prepareCall } from '../call/prepare';
+import type { PreparedCall } from '../call/prepare';
 import { failureOf } from '../call/settle';
 import { sideEffectsAbove } from '../catalog/capability';
 import { hostVars } from '../plan/host-vars';
@@ -12,6 +12,8 @@ import { intercepted } from './intercept';
 import type { PlannedCall, PlannedStep } from './plan-flow';
 import { Scope } from './scope';
 import { Service, serviceKey } from './service';
+import type { Skipper } from './skipping/skipper';
+import type { Tape } from './skipping/tape';
 import type { StepRunner } from './step-runner';
 import { successWith } from './success';
 import { fillArgs, type Known } from './values';
@@ -31,12 +33,15 @@ interface Place {
   writesSeen: number;
   /** Relies on any service that starts here. */
   dependant: Dependant;
+  /** That of the nearest call with `inputs` around it. */
+  tape?: Tape;
 }
 
 /** Undefined for a call that never started. */
 type Result = Outcome | undefined;
 
 interface Run {
+  call: PlannedCall;
   scope: Scope;
   result: Promise<Result>;
   /** Those that it has left running for its callers. */
@@ -90,7 +95,7 @@ export class Scheduler {
     const began = performance.now();
     let prepared: PreparedCall;
     try {
-      prepared = this.#prepare(call, given);
+      prepared = this.runner.prepare(call, given);
     } catch (error) {
       return this.#refuse(call, error, scope);
     }
@@ -124,7 +129,7 @@ export class Scheduler {
     const began = performance.now();
     let key: string;
     try {
-      key = serviceKey(call.key, this.#prepare(call, given));
+      key = serviceKey(call.key, this.runner.prepare(call, given));
     } catch (error) {
       return this.#refuse(call, error, scope);
     }
@@ -177,8 +182,10 @@ export class Scheduler {
     if (!flow) return this.runner.runCommand(call, given, place, service);
     if (this.runner.isHalted(place)) return undefined;
     const began = performance.now();
-    if (flow.unlessExists !== undefined && existsSync(resolve(call.folder, flow.unlessExists)))
+    if (flow.unlessExists !== undefined && existsSync(resolve(call.folder, flow.unlessExists))) {
+      this.runner.skipper.noteUnneeded(call);
       return this.runner.record(call, { ...successWith(id, null), skipped: true }, began);
+    }
 
     const { context, options } = call.rehearsal;
     const known: Known = {
@@ -188,7 +195,7 @@ export class Scheduler {
       folder: call.folder,
     };
     try {
-      known.argument = this.#prepare(call, given).args;
+      known.argument = this.runner.prepare(call, given).args;
     } catch (error) {
       return this.#refuse(call, error, scope);
     }
@@ -201,12 +208,15 @@ export class Scheduler {
       isAside: true,
       dependant: needing,
     });
+    const turn = isOk ? this.#turnOf(call, given, known, place) : undefined;
+    const inner = turn ? { ...place, tape: turn.tape } : place;
     if (isOk && call.steps)
-      isOk = await this.#runInOrder(call.steps, known, { ...place, isNeed: false });
+      isOk = await this.#runInOrder(call.steps, known, { ...inner, isNeed: false });
     else if (isOk) {
-      own = await this.runner.runCommand(call, given, place, service);
+      own = await this.runner.runCommand(call, given, inner, service);
       isOk = own?.ok === true;
     }
+    turn?.end(isOk && !this.runner.isHalted(place));
     for (const dependant of [needing, place.dependant]) {
       dependant.done();
       isOk &&= !dependant.hasLostOne;
@@ -226,9 +236,33 @@ export class Scheduler {
     }
     if (isOk && own) return own;
     const outcome: Outcome = isOk
-      ? successWith(id, known.output)
+      ? { ...successWith(id, known.output), ...(inner.tape?.isReplay && { skipped: true }) }
       : (scope.failure ?? failureOf(aborted(), id, context.mask, options.hints));
     return call.steps ? this.runner.record(call, outcome, began, !isOk && !scope.failure) : outcome;
+  }
+
+  /** For a call with `inputs`, once its needs have run: whether it is skipped or recorded. */
+  #turnOf(
+    call: PlannedCall,
+    given: unknown,
+    { output }: Known,
+    place: Place,
+  ): ReturnType<Skipper['begin']> | undefined {
+    if (
+      !call.entry.capability.flow?.skipping ||
+      place.tape?.isReplay ||
+      this.runner.isHalted(place)
+    )
+      return undefined;
+    let prepared: PreparedCall;
+    try {
+      prepared = this.runner.prepare(call, given);
+    } catch {
+      // A need has made the call invalid, which running it reports.
+      return undefined;
+    }
+    const { skipper } = this.runner;
+    return skipper.begin(call, skipper.judge(call, prepared, output), place.tape);
   }
 
   async #runInOrder(steps: PlannedStep[], known: Known, first: Place): Promise<boolean> {
@@ -274,7 +308,7 @@ export class Scheduler {
       return this.#refuse(call, error, place.scope).ok;
     }
     const outcome = await this.#share(call, args, place);
-    if (outcome?.ok && written.as !== undefined && !outcome.skipped) {
+    if (outcome?.ok && written.as !== undefined && !(outcome.skipped && outcome.data === null)) {
       const { data } = outcome;
       known.output[written.as] =
         typeof data === 'string' ? data.replace(/\r?\n$/, '') : (data as Json);
@@ -288,6 +322,8 @@ export class Scheduler {
     const key = JSON.stringify([
       call.key,
       call.rehearsal.confinement !== undefined,
+      // What is only played back for one flow has not been done for another.
+      place.tape?.isReplay === true,
       Object.entries({ ...defaults, ...args }).sort(([a], [b]) => (a < b ? -1 : 1)),
     ]);
     const isStale = (run: Run): boolean => run.writesSeen < place.writesSeen;
@@ -303,7 +339,7 @@ export class Scheduler {
     const shared = running ?? (place.isNeed ? this.#finished.get(key) : undefined);
     if (shared && !isStale(shared)) {
       running?.scope.inside(place.scope);
-      this.runner.markShared(call);
+      this.runner.markShared(call, shared.call);
       const outcome = await shared.result;
       if (outcome?.ok === false && !running) place.scope.fail(outcome);
       if (outcome?.ok) place.dependant.relyOn(shared.services);
@@ -312,6 +348,7 @@ export class Scheduler {
     const scope = new Scope(this.keepsGoing).inside(place.scope);
     const inner = placeIn(scope, place);
     const run: Run = {
+      call,
       scope,
       services: inner.dependant.services,
       writesSeen: this.#writes,
@@ -325,11 +362,6 @@ export class Scheduler {
     };
     this.#inFlight.set(key, run);
     return run.result;
-  }
-
-  #prepare({ entry, rehearsal }: PlannedCall, given: unknown): PreparedCall {
-    const { context, options, fromEnvironment } = rehearsal;
-    return prepareCall(entry, given, context, { ...options, fromEnvironment, pending: undefined });
   }
 
   #refuse(call: PlannedCall, error: unknown, scope: Scope): Failure {

@@ -2,12 +2,17 @@
 import type { Outcome, StepResult } from '../base/api';
 import { invokeCommand } from '../call/invoke';
 import type { InvokeOptions } from '../call/options';
+import type { PreparedCall } from '../call/prepare';
+import { prepareCall } from '../call/prepare';
 import { commandPath } from '../catalog/capability';
 import type { Streams } from '../process/running';
 import { callsIn, type PlannedCall, type PlannedFlow } from './plan-flow';
 import { startService } from './readiness';
 import type { Scope } from './scope';
 import type { Listener, Service } from './service';
+import { Skipper } from './skipping/skipper';
+import type { Tape } from './skipping/tape';
+import { addToTapes, recorder, replay } from './skipping/tape';
 import { Slots } from './slots';
 import { successWith } from './success';
 import { writeData } from './write-data';
@@ -17,6 +22,7 @@ interface Standing {
   isAlone: boolean;
   isLast: boolean;
   isAside: boolean;
+  tape?: Tape;
 }
 
 /** Enough to show why a service has died. */
@@ -32,6 +38,10 @@ export class StepRunner {
   readonly #slots: Slots;
   readonly #results = new Map<PlannedCall, Omit<StepResult, 'id'>>();
   readonly #shared = new Set<PlannedCall>();
+  readonly #servedBy = new Map<PlannedCall, PlannedCall>();
+  #skipper: Skipper | undefined;
+  #running = 0;
+  #hasStarted = false;
   readonly #handlers = new Set<Scope>();
 
   constructor(
@@ -41,6 +51,25 @@ export class StepRunner {
     this.#slots = new Slots(
       options.jobs ?? process.getBuiltinModule('node:os').availableParallelism(),
     );
+  }
+
+  /** What it knows of files holds only while no command runs. */
+  get skipper(): Skipper {
+    this.#skipper ??= new Skipper(
+      this.flow,
+      this.options,
+      (call) => this.#servedBy.get(call) ?? call,
+      true,
+    );
+    if (this.#running > 0) this.#skipper.forgetFiles();
+    return this.#skipper;
+  }
+
+  /** Until something has run, a call whose values were all known is as it was rehearsed. */
+  prepare({ entry, rehearsal }: PlannedCall, given: unknown): PreparedCall {
+    const { context, options, fromEnvironment } = rehearsal;
+    if (!this.#hasStarted && !options.pending?.length && !options.intercept) return rehearsal;
+    return prepareCall(entry, given, context, { ...options, fromEnvironment, pending: undefined });
   }
 
   isHalted({ scope, isLast }: Pick<Standing, 'scope' | 'isLast'>): boolean {
@@ -78,18 +107,12 @@ export class StepRunner {
     const run = async (): Promise<Outcome | undefined> => {
       if (this.isHalted(standing)) return undefined;
       const { scope } = standing;
-      const { context, work, confinement } = call.rehearsal;
+      const { work, confinement } = call.rehearsal;
       const began = performance.now();
       const interruptsBefore = this.interrupts;
       if (work.kind !== 'built-in')
         this.wasConfined = this.wasConfined !== false && confinement !== undefined;
-      const running = invokeCommand(
-        call.entry,
-        given,
-        { ...context, signals: [scope.signal] },
-        this.#optionsFor(call, standing, service),
-        service && startService,
-      );
+      const running = this.#runOrReplay(call, given, standing, service);
       const outcome = await (work.kind === 'module' ? this.interruptibly(scope, running) : running);
       if (service?.isSpent) return served(call);
       if (work.kind !== 'process') await this.printData(call, standing, outcome);
@@ -100,6 +123,36 @@ export class StepRunner {
     };
     // A service would hold its slot for ever.
     return service ? run() : this.#slots.run(run);
+  }
+
+  async #runOrReplay(
+    call: PlannedCall,
+    given: unknown,
+    standing: Standing,
+    service: Service | undefined,
+  ): Promise<Outcome> {
+    const { scope, tape } = standing;
+    const options = this.#optionsFor(call, standing, service);
+    const stored = tape?.isReplay ? tape.recordings.get(call) : undefined;
+    if (stored) {
+      addToTapes(tape?.outer, call, stored);
+      return replay({ ...call.rehearsal, options }, stored, this.options.inheritStdio === true);
+    }
+    const recording = tape && recorder(call.rehearsal, options);
+    const context = { ...call.rehearsal.context, signals: [scope.signal] };
+    this.#hasStarted = true;
+    this.#running++;
+    const outcome = await invokeCommand(
+      call.entry,
+      given,
+      context,
+      { ...options, onBytes: recording?.onBytes },
+      service && startService,
+    );
+    this.#running--;
+    this.#skipper?.forgetFiles();
+    addToTapes(tape, call, outcome.ok ? recording?.finish(outcome) : undefined);
+    return outcome;
   }
 
   /** For a step that gave data and no output. The caller of the flow sees to the top call. */
@@ -134,7 +187,8 @@ export class StepRunner {
   }
 
   /** Another step's run serves for this call, so the record has it once. */
-  markShared(call: PlannedCall): void {
+  markShared(call: PlannedCall, server = call): void {
+    this.#servedBy.set(call, server);
     for (const one of callsIn(call)) this.#shared.add(one);
   }
 
@@ -203,6 +257,9 @@ export class StepRunner {
     const isNamed = this.flow.named.has(call.key);
     const atTerminal = options.inheritStdio === true;
     const streams = this.streamsFor(call, standing);
+    const ownsTerminal = atTerminal && standing.isAlone && !isNamed && !service;
+    // What goes into a pipe or a file passes through axf, which keeps it for a skip.
+    const relay = ownsTerminal && standing.tape ? options.redirected?.() : undefined;
     return {
       ...options,
       guardPath: call.rehearsal.options.guardPath,
@@ -212,13 +269,16 @@ export class StepRunner {
       isService: service !== undefined,
       streams: service
         ? { ...streams, stdout: service.outlet('stdout'), stderr: service.outlet('stderr') }
-        : streams,
+        : (relay ?? streams),
       // The flow has every policy of its steps, and has been approved.
       confirm: true,
       timeoutMs: isTop ? options.timeoutMs : undefined,
-      inheritStdio: atTerminal && standing.isAlone && !isNamed && !service,
+      inheritStdio: ownsTerminal && !relay,
+      // A step that may be skipped cannot depend on input that no stamp shows.
+      inheritsInput: ownsTerminal && !(standing.tape && options.hasPipedInput?.()),
+      relaysHandlers: relay !== undefined,
       // Another caller may join a service later, and want its output.
-      wantsOutput: options.wantsOutput || atTerminal || service !== undefined,
+      wantsOutput: options.wantsOutput || (atTerminal && !relay) || service !== undefined,
       discardsOutput: atTerminal && !isNamed,
       keepsTail: service ? SERVICE_TAIL_BYTES : isNamed ? undefined : options.keepsTail,
       leavesOutputUnread: service !== undefined || (!isNamed && !isTop),

@@ -14,6 +14,8 @@ import { startInThread } from './start-in-thread';
 export interface HandlerOptions {
   /** Gives each a process of its own, whose output is captured. A confined one always has a process. */
   isolatesHandlers?: boolean;
+  /** Gives each a process of its own, which prints into `streams`. */
+  relaysHandlers?: boolean;
   /** Standard output carries something else, so what a handler sends there goes to stderr. */
   keepsStdoutClear?: boolean;
   /** Gives what calls a handler in this thread. */
@@ -46,6 +48,8 @@ export function startModule(
     executionRoot: host.executionRoot ?? host.cwd,
     inheritance,
   };
+  if (settings.relaysHandlers)
+    return startInProcess(call, host, { ...settings, keepsStdoutClear: false });
   if (confinement || isolatesHandlers)
     return startInProcess(call, host, {
       ...settings,

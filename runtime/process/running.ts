@@ -47,6 +47,8 @@ export interface Ending {
   tails?: StreamName[];
   /** False when it was only passed on. */
   isStdoutKept?: boolean;
+  /** Nothing ran: this is how an earlier run ended. */
+  isReplayed?: boolean;
 }
 
 /** The ending of work that has no exit code and no streams, with the given details. */

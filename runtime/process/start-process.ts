@@ -15,6 +15,8 @@ import { spawnBatch } from './windows';
 export interface ProcessOptions {
   /** The child gets this process's streams, and nothing is captured. */
   inheritStdio?: boolean;
+  /** Whether it gets this process's stdin, where that differs from `inheritStdio`. */
+  inheritsInput?: boolean;
   /** A signal ends the call, not this process: see `Supervised`. */
   reportsSignals?: boolean;
   /** Keeps the child away from the terminal even when there is one. */
@@ -131,7 +133,7 @@ function spawnChild(
 ): ChildProcess {
   const stdin = options.streams?.stdin ?? fromArgument;
   const outputs = [outputOf('stdout', options), outputOf('stderr', options)];
-  const noInput = options.inheritStdio ? 'inherit' : 'ignore';
+  const noInput = (options.inheritsInput ?? options.inheritStdio) ? 'inherit' : 'ignore';
   const channel = options.onMessage ? ['ipc' as const] : [];
   const spawnOptions: SpawnOptions = {
     cwd: plan.cwd,

@@ -74,6 +74,7 @@ function addStreams(
   const { onEvent, intercept } = options;
   context.signals.push(redirection.signal, ...(job ? [job.signal] : []));
   options.streams = redirection.streams;
+  options.usesStreams = true;
   options.awaitsReady = job !== undefined;
   options.onEvent = (event) => {
     if (event.type === 'started' && !intercept) redirection.begin();
@@ -96,7 +97,8 @@ export function invokeOptionsOf(
   { host }: CallContext,
   { readEntry, intercept }: Setting,
 ): InvokeOptions {
-  const { timeoutMs, confirm, env, maxOutputBytes } = options ?? {};
+  const { timeoutMs, confirm, env, maxOutputBytes, rerun } = options ?? {};
+  const wantsOutput = Boolean(options?.onStdout ?? options?.onStderr);
   const onEvent = (event: CallEvent): void => {
     if (event.type === 'warning') warn(event.message);
     if (event.type !== 'output') return;
@@ -114,7 +116,9 @@ export function invokeOptionsOf(
     maxOutputBytes,
     onEvent,
     intercept,
-    wantsOutput: Boolean(options?.onStdout ?? options?.onStderr),
+    rerun,
+    wantsOutput,
+    usesStreams: wantsOutput,
     openEntry: (id) => readEntry(id, host.projectRoot),
     hints: WRAPPER_HINTS,
   };

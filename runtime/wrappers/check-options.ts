@@ -6,6 +6,7 @@ const CALL_OPTIONS: OptionTypes<CallOptions> = {
   signal: 'object',
   timeoutMs: 'number',
   confirm: 'boolean',
+  rerun: 'boolean',
   env: 'object',
   executionRoot: 'string',
   stdin: 'any',
@@ -32,6 +33,7 @@ const CALL_ADVICE = {
   cwd: 'did you mean `executionRoot`?',
   input: 'did you mean `stdin`?',
   reject: 'call `.attempt()`, which never rejects',
+  force: 'did you mean `rerun`?',
   yes: 'did you mean `confirm`?',
 };
 

@@ -269,8 +269,8 @@ test('and so after any clean merge of two built branches', async () => {
     [[['addGlobal', 'a']], [['addWorkspace', 'a']]],
   ];
   await fc.assert(
-    fc.property(branch, branch, async (...branches) => {
-      for (const [index, edits] of branches.entries()) {
+    fc.property(branch, branch, async (ours, theirs) => {
+      for (const [index, edits] of [ours, theirs].entries()) {
         git('reset -q --hard', 'clean -fdq', `checkout -q -B b${index} base`);
         fc.pre((await build({ projectRoot: project.write(edited(edits)).root })).ok);
         git('add -A', 'commit -q --allow-empty -m change');

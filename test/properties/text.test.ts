@@ -13,11 +13,12 @@ import {
 } from '../support/rig';
 import { awkwardText } from '../support/text';
 
-const TEXTS = fc
-  .sample(awkwardText, { seed: 3, numRuns: 150 })
-  .map((text, index) => (index % 2 ? `${text}a` : `a${text}`).toWellFormed());
-const project = once(() =>
-  built(
+/** Filled in by `project`. */
+const TEXTS = [];
+const project = once(async () => {
+  const texts = await fc.sample(awkwardText, { seed: 3, numRuns: 150 });
+  TEXTS.push(...texts.map((text, index) => (index % 2 ? `${text}a` : `a${text}`).toWellFormed()));
+  return built(
     manifests(
       ...TEXTS.map((text, index) =>
         manifest(`workspace.t${index}`, {
@@ -39,8 +40,8 @@ const project = once(() =>
         }),
       ),
     ),
-  ),
-);
+  );
+});
 const calls = (method) =>
   TEXTS.map(
     (text, index) =>

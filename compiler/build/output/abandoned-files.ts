@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRunning } from '../../../runtime/process/is-running';
 
 /**
  * The paths of the temporary files that a killed axf left in a folder. The first group of
@@ -8,7 +9,10 @@ import { join } from 'node:path';
 export function abandonedIn(folder: string, stagedName: RegExp): string[] {
   return entriesOf(folder).flatMap((entry) => {
     const pid = stagedName.exec(entry.name)?.[1];
-    const isAbandoned = pid !== undefined && entry.isFile() && !isRunning(Number(pid));
+    const isAbandoned =
+      pid !== undefined &&
+      entry.isFile() &&
+      (Number(pid) === process.pid || !isRunning(Number(pid)));
     return isAbandoned ? join(folder, entry.name) : [];
   });
 }
@@ -22,13 +26,5 @@ function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

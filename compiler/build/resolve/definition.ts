@@ -16,6 +16,7 @@ import type { CompileCache } from '../cache';
 import type { Declaration } from '../load/declarations';
 import { isFlow } from '../load/declarations';
 import { type Default, declaredDefaults, type Signature } from './defaults';
+import { checkOutputsHaveInputs } from './flows/skipping';
 import { checkIdForm } from './ids';
 import { checkSecretsStayOutOfArgv, placeOfArgument, resolveParameters } from './parameters';
 import { checkService } from './service';
@@ -67,6 +68,7 @@ export function define(
   const definition = defineTarget(declaration, args, report);
   checkOutputFields(definition, report);
   checkService(definition, report);
+  checkOutputsHaveInputs(declaration, report);
   const atOutput = below(at, 'outputSchema');
   const outputSchema =
     manifest.outputSchema && normalizeSchema(manifest.outputSchema as JsonObject, atOutput, report);
@@ -128,7 +130,12 @@ function defineTarget(
   const isShort = hasShortKeys(declaration);
   const isUsable = !unusable.has('argMap') && !unusable.has('executionTarget');
   const hasPlaceholders =
-    isShort || manifest.args || manifest.needs || manifest.finally || manifest.unless;
+    isShort ||
+    manifest.args ||
+    manifest.needs ||
+    manifest.finally ||
+    manifest.unless ||
+    manifest.inputs;
   const names = args && isUsable && hasPlaceholders ? namesOf(declaration, args.schema) : undefined;
   const short = isShort && names ? expandTarget(declaration, long, names, report) : undefined;
   const executionTarget = short

@@ -21,6 +21,7 @@ export const RUN_OPTIONS: OptionSpecs = {
     help: 'How many steps may run at once (one for each core)',
   },
   'keep-going': { beforePath: true, help: 'After a failure, let the steps beside it finish' },
+  rerun: { beforePath: true, help: 'Run even what `inputs` show to be up to date' },
   yes: { short: 'y', grants: true, help: 'Approve a capability that needs confirmation' },
   'any-lifecycle': { grants: true, help: 'Run a draft or reviewed capability' },
   ...EXECUTION_ROOT_OPTION,

@@ -50,6 +50,7 @@ export function declaredTree(
   const partsOf = (one: Capability): Branch[] => {
     const { needs = [], steps, finally: last = [] } = one.flow ?? {};
     const own = steps?.map(branchOf) ?? [{ text: commandText(one), below: [] }];
+    own.unshift(...skippingLines(one).map((text) => ({ text, below: [] })));
     return branchesOf(one, { needs: needs.map(branchOf), steps: own, finally: last.map(branchOf) });
   };
   const branchOf = (step: Step): Branch => {
@@ -77,6 +78,12 @@ export function plannedTree(
       one.work.kind === 'flow'
         ? steps.map(branchOf)
         : [{ text: describe(one) + markOf(one), below: [] }];
+    const { forecast } = one;
+    if (forecast)
+      own.unshift({
+        text: `${forecast.wouldRun ? 'would run' : 'would be skipped'}, since ${forecast.reason}`,
+        below: [],
+      });
     return branchesOf(one.entry.capability, {
       needs: needs.map(branchOf),
       steps: own,
@@ -92,6 +99,13 @@ export function plannedTree(
       : { text: `${text}: ${describe(step.call)}${markOf(step.call)}`, below: [] };
   };
   return linesOf(partsOf(call));
+}
+
+export function skippingLines({ flow }: Capability): string[] {
+  const { inputs = [], env = [], outputs = [] } = flow?.skipping ?? {};
+  return Object.entries({ inputs: [...inputs, ...env.map((name) => `$${name}`)], outputs })
+    .filter(([, list]) => list.length > 0)
+    .map(([key, list]) => `${key}: ${list.join(', ')}`);
 }
 
 function markOf({ confinement }: PreparedCall): string {

@@ -27,7 +27,7 @@ import { exitIfSilent, printError } from '../terminal';
 export const runCommand: Command = {
   usage: ['run [options] <path> [arguments]'],
   details:
-    '--yes, --any-lifecycle, --jobs, --keep-going and the two roots count only before the path.\nAt a terminal, axf asks for a path or a required argument that is missing.',
+    '--yes, --any-lifecycle, --jobs, --keep-going, --rerun and the two roots count only before the path.\nAt a terminal, axf asks for a path or a required argument that is missing.',
   options: RUN_OPTIONS,
   operands: 'path',
   run,
@@ -160,6 +160,8 @@ function invokeOptionsOf(
     },
     jobs: wholeNumber(options, 'jobs'),
     keepGoing: options.has('keep-going'),
+    rerun: options.has('rerun'),
+    ...(printStep && steps().STANDARD_STREAMS),
     openEntry: (id) => built.freshEntry(id),
     hints: COMMAND_LINE_HINTS,
   };

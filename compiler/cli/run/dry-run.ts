@@ -24,7 +24,7 @@ export function dryRun(
   asJson: boolean,
 ): number {
   try {
-    const call = rehearse(entry, args, context, options);
+    const call = rehearse(entry, args, context, { ...options, forecasts: true });
     if (asJson) printJson({ ok: true, ...planAsJson(call) });
     else if (call.outline) printTree(call);
     else printCommand(call);
@@ -55,6 +55,7 @@ function planAsJson(call: PreparedCall): object {
     env,
     stdin,
     args,
+    ...call.forecast,
     // A handler has no launch plan to show it in.
     sandbox: plan ? undefined : call.confinement && sandbox().planOf(call.confinement),
     ...Object.fromEntries(outline),

@@ -1,11 +1,13 @@
 // Shows a flow at the terminal: the output of its steps as they run, and a summary at its end.
+
+import { fstatSync } from 'node:fs';
 import type { Outcome, StepResult } from '../../../runtime/base/api';
 import type { Mask } from '../../../runtime/call/mask';
-import type { CallEvent, StepInfo } from '../../../runtime/call/options';
+import type { CallEvent, InvokeOptions, StepInfo } from '../../../runtime/call/options';
 import { shortPathOf } from '../../../runtime/catalog/capability';
 import type { StreamName } from '../../../runtime/process/running';
 import type { Style } from '../../diagnostics/text';
-import { painter, print, printError, table } from '../terminal';
+import { outputStream, painter, print, printError, table } from '../terminal';
 import { dataText } from './results';
 
 const STYLES: Record<StepResult['status'], Style> = {
@@ -17,6 +19,25 @@ const STYLES: Record<StepResult['status'], Style> = {
 };
 /** A line that goes on past this is shown in pieces, so that it cannot fill the memory. */
 const LONGEST_HELD = 1024 * 1024;
+
+let isRedirected: boolean | undefined;
+let isPiped: boolean | undefined;
+
+/** What skipping has to know of them. A terminal and /dev/null are devices. */
+export const STANDARD_STREAMS: Pick<InvokeOptions, 'redirected' | 'hasPipedInput'> = {
+  redirected() {
+    isRedirected ??= !fstatSync(1).isCharacterDevice();
+    return isRedirected
+      ? { stdout: { stream: outputStream('stdout') }, stderr: { stream: outputStream('stderr') } }
+      : undefined;
+  },
+  hasPipedInput() {
+    isPiped ??= [fstatSync(0)].some(
+      (input) => input.isFIFO() || (input.isFile() && input.size > 0),
+    );
+    return isPiped;
+  },
+};
 
 /** Returns the listener for a flow's events. A step that owns the terminal sends no output through it. */
 export function stepPrinter(mask: Mask): (event: CallEvent) => void {

@@ -52,6 +52,12 @@ function compareSteps({ before, after, note }: Pair): void {
         : `\`${key}\` changed ${fromTo(was || undefined, is || undefined)}`,
     );
   }
+  if (differs(before.flow?.skipping, after.flow?.skipping))
+    note(
+      after.flow?.skipping ? 'skipping-changed' : 'details-changed',
+      ['inputs'],
+      `\`inputs\` and \`outputs\` changed ${fromTo(before.flow?.skipping, after.flow?.skipping)}`,
+    );
   const [from, to] = [before, after].map(({ flow }: Capability) => flow?.unlessExists);
   if (from !== to) note('steps-changed', ['unless'], `\`unless\` changed ${fromTo(from, to)}`);
 }

@@ -24,7 +24,7 @@ function inMemory(mask: Mask): { transcript: Transcript; text(): string } {
 }
 
 function verdictOf(outcome: Outcome): string {
-  return outcome.ok ? 'ok' : outcome.error.code;
+  return outcome.ok ? (outcome.skipped ? 'skipped' : 'ok') : outcome.error.code;
 }
 
 /** For a flow, each step's output comes whole, under a heading. */

@@ -123,11 +123,15 @@ function textOf(
     ({ status }) => status === 'not-run' || status === 'skipped',
   );
   const isSkipped = outcome.ok && outcome.skipped;
+  const isUnneeded = isSkipped && outcome.data === null && !transcript;
   return (
     joined([
       warning && `warning: ${warning}`,
       !outcome.ok && problemText(outcome.error),
-      isSkipped ? '(skipped, since its `unless` holds)' : (transcript ?? streamsOf(outcome)),
+      isUnneeded ? '(skipped, since its `unless` holds)' : (transcript ?? streamsOf(outcome)),
+      isSkipped &&
+        !isUnneeded &&
+        '(skipped, since it is up to date; any output is that of its last run)',
       ...(isSkipped ? [] : unfinished).map(({ id, status }) => `${id}: ${status}`),
       outcome.ok && outcome.exitCode !== 0 && `(exit code ${outcome.exitCode}, a success)`,
       outcome.masked && '(secrets in the output were masked as ***)',

@@ -11,13 +11,13 @@ export interface Folders {
   status(path: string): object;
 }
 
-/** Follows symlinked folders, but not round a loop, and names each real file once. */
-export function globOnce(
+/** Follows symlinked folders, but not round a loop. `real` gives the real path of a folder of the result. */
+export function globThroughLinks(
   root: string,
   patterns: string[],
-  ignore: string[],
+  options: Pick<fastGlob.Options, 'ignore' | 'dot' | 'caseSensitiveMatch'>,
   folders: Folders,
-): string[] {
+): { names: string[]; real(folder: string): string } {
   const realPaths = new Map<string, string>();
   const real = (folder: string): string => {
     if (!realPaths.has(folder)) realPaths.set(folder, folders.realPath(resolve(root, folder)));
@@ -39,7 +39,22 @@ export function globOnce(
     statSync: (path: string) => folders.status(folders.realPath(actual(path))),
   } as unknown as fastGlob.FileSystemAdapter;
 
-  const names = fastGlob.sync(patterns, { cwd, ignore, caseSensitiveMatch: false, fs });
+  return { names: fastGlob.sync(patterns, { ...options, cwd, fs }), real };
+}
+
+/** Whatever their letter case, and each real file once. */
+export function globOnce(
+  root: string,
+  patterns: string[],
+  ignore: string[],
+  folders: Folders,
+): string[] {
+  const { names, real } = globThroughLinks(
+    root,
+    patterns,
+    { ignore, caseSensitiveMatch: false },
+    folders,
+  );
   const byRealPath = new Map<string, string>();
   for (const name of names.sort(compareText)) {
     const folder = name.slice(0, name.lastIndexOf('/') + 1);

@@ -17,7 +17,7 @@ export interface GrantRequest {
   sources: SourceLayout;
 }
 
-const CACHES = ['.cache', '.vite', '.vite-temp'];
+const CACHES = ['.cache', '.vite', '.vite-temp', '.vitest'];
 const SHARED_MEMORY = '/dev/shm';
 /** A socket's path ends at 108 bytes, and tools make sockets in TMPDIR. */
 const LONGEST_TEMP_BASE = 50;

@@ -5,6 +5,7 @@ import {
   DEFAULT_INCLUDE,
   outDirOf,
   packFolder,
+  STATE_FOLDER,
   type WorkspaceSettings,
 } from '../../catalog/layout';
 import type { SandboxMachine } from './machine';
@@ -35,6 +36,7 @@ export function ownFolders(settings: WorkspaceSettings): string[] {
   const { include = DEFAULT_INCLUDE, packs = [] } = settings;
   return [
     outDirOf(settings),
+    STATE_FOLDER,
     ...include.flatMap((pattern) => folderOfPattern(pattern) ?? []),
     ...packs.map((pack) => `${packFolder(pack)}/manifests`),
   ];

@@ -33,8 +33,9 @@ for (const [before, edit, after] of CASES) {
 }
 
 test('whatever the layout, only the named values change and every comment stays', async () => {
-  const gaps = fc.infiniteStream(
+  const gaps = fc.iterator(
     fc.constantFrom('', ' ', '\n  ', '\r\n\t', ' /* c */ ', ' // c\n', '/* c\n */'),
+    { minLength: Number.POSITIVE_INFINITY },
   );
   const keys = fc.shuffledSubarray(['a', 'b', 'k', 'gone']);
   const property = fc.property(keys, gaps, fc.boolean(), (names, gap, hasTrailingComma) => {

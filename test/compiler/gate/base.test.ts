@@ -225,8 +225,8 @@ test('an imported task whose body changed is a warning, and its neighbours are n
   assert.deepEqual(
     diagnostics.map(({ code, message }) => `${code} ${message}`),
     [
-      'task-changed `workspace.npm.old`: the task `old` in `package.json` is gone',
       'task-gone `workspace.npm.old`: the task `old` in `package.json` no longer exists',
+      'task-changed `workspace.npm.old`: the task `old` in `package.json` is gone',
       'task-changed `workspace.npm.test`: the task `test` in `package.json` has changed',
     ],
   );

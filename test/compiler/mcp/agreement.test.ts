@@ -133,9 +133,9 @@ test('a secret is in nothing that is sent over MCP or saved for it', async () =>
   });
   // However a secret is escaped or cut, one of its ends would show.
   const odd = fc.string({ unit: fc.constantFrom(...'"\'\\ \n\t/%&$é😀a-'), maxLength: 6 });
-  const tokens = fc
-    .sample(odd, { seed: SEED, numRuns: 6 })
-    .map((middle) => `SECRET${middle}SECRET`);
+  const tokens = (await fc.sample(odd, { seed: SEED, numRuns: 6 })).map(
+    (middle) => `SECRET${middle}SECRET`,
+  );
 
   for (const [client, answer] of [['1.x', () => APPROVE], ['2026-07-28', () => APPROVE], ['2.x']]) {
     await withServer(project, { client, answer }, async (session) => {

@@ -25,7 +25,9 @@ const project = once(() =>
 
 async function serve() {
   const temp = scratchFolder();
-  const { running, call } = rawServer(await project(), [], { TMPDIR: temp });
+  // Left alone, V8 grows its young generation by some 80 MB over the first gigabyte, which would pass for a leak.
+  const env = { TMPDIR: temp, NODE_OPTIONS: '--max-semi-space-size=2' };
+  const { running, call } = rawServer(await project(), [], env);
   const tool = async (name, input = {}) =>
     (await call({ name, arguments: input })).structuredContent;
   const logs = () =>

@@ -165,10 +165,10 @@ posixTest(
     const [entry] = /"run": .*/.exec((await project.axf('import')).stdout);
     await succeeded(project.axf('promote npm test --to active --side-effects write'));
     const callTest = (args) => withServer(project, {}, ({ call }) => call('npm_test', args));
-    assert.ok((await callTest({ rest: ['show.js'] })).hint.includes(entry));
+    assert.ok((await callTest({ rest: ['show.js'] })).outcome.error.hint.includes(entry));
     const module = JSON.parse(project.read('manifests/npm.module.json'));
     Object.assign(module.capabilities.test, JSON.parse(`{${entry}}`));
     await project.write({ 'manifests/npm.module.json': module }).build();
-    assert.match((await callTest({ file: 'show.js' })).data, /SHOWN\["show.js"\]/);
+    assert.match((await callTest({ file: 'show.js' })).outcome.data, /SHOWN\["show.js"\]/);
   },
 );

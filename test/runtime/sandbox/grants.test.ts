@@ -213,7 +213,11 @@ sandboxTest(
       (await writableOf(here, words, { env }))
         .filter((folder) => folder.startsWith(top))
         .map((folder) => folder.slice(top.length + 1));
-    const caches = ['work/project/node_modules/.vite', 'work/project/node_modules/.vite-temp'];
+    const caches = [
+      'work/project/node_modules/.vite',
+      'work/project/node_modules/.vite-temp',
+      'work/project/node_modules/.vitest',
+    ];
     assert.deepEqual(await inTop('read'), [
       'main',
       'home/.cache/tool',

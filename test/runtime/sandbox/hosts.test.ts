@@ -142,7 +142,7 @@ test('on macOS, each folder is a real path, and is a parameter and no part of th
   assert.deepEqual(others, [
     `/checkout/${odd}`,
     '/Users/a/Library/Caches/go-build',
-    ...['.cache', '.vite', '.vite-temp'].map((name) => `/checkout/node_modules/${name}`),
+    ...['.cache', '.vite', '.vite-temp', '.vitest'].map((name) => `/checkout/node_modules/${name}`),
   ]);
   assert.deepEqual(withheld, ['/Users is or holds the home folder']);
 

@@ -16,6 +16,7 @@ import { placeOfArgument } from '../parameters';
 import { reporting } from '../short/mistake';
 import { withVars } from '../short/names';
 import { schemaOfOutputs } from './outputs';
+import { checkMayBeSkipped, skippingOf } from './skipping';
 import { type FindCallee, StepCompiler, type WrittenStep } from './steps';
 
 /** The part of a capability that depends on the others in the catalog. */
@@ -32,7 +33,10 @@ export interface Composition {
 const INHERITED: Policy[] = ['require_confirmation', 'require_workspace_binding'];
 
 export function isComposed({ declaration: { manifest } }: Definition): boolean {
-  return isFlow(manifest) || Boolean(manifest.needs ?? manifest.finally ?? manifest.unless);
+  return (
+    isFlow(manifest) ||
+    Boolean(manifest.needs ?? manifest.finally ?? manifest.unless ?? manifest.inputs)
+  );
 }
 
 export function compose(definition: Definition, find: FindCallee, report: Collector): Composition {
@@ -118,6 +122,7 @@ export function compose(definition: Definition, find: FindCallee, report: Collec
       at('lifecycleState'),
       `\`${manifest.id}\` is reviewed, so the side effects of its steps must be known`,
     );
+  checkMayBeSkipped(definition.declaration, sideEffects, report);
   const policies = INHERITED.filter((policy) =>
     [...callees.values()].some(({ capability }) => capability.policies.includes(policy)),
   );
@@ -145,7 +150,14 @@ function compileFlow(
     reporting(report, 'invalid-placeholder', at('unless', 'exists'), () =>
       withVars(unless.exists, names, '`unless`'),
     );
-  const flow: Flow = { unlessExists, needs, steps, finally: list('finally'), callees: {} };
+  const flow: Flow = {
+    unlessExists,
+    skipping: skippingOf(declaration, names, report),
+    needs,
+    steps,
+    finally: list('finally'),
+    callees: {},
+  };
   return { flow, outputSchema: steps && schemaOfOutputs(compiler.outputs) };
 }
 

@@ -1,0 +1,95 @@
+// `inputs` and `outputs`, with their vars put in.
+import type { SideEffects } from '../../../../runtime/base/api';
+import type { Skipping } from '../../../../runtime/catalog/flow';
+import type { Collector } from '../../../diagnostics/collector';
+import { keyOf } from '../../../diagnostics/place';
+import type { Declaration } from '../../load/declarations';
+import { Mistake, reporting } from '../short/mistake';
+import { lookUp, type Names } from '../short/names';
+import { PLACEHOLDER } from '../short/run-line';
+
+export function skippingOf(
+  { manifest, at }: Declaration,
+  names: Names,
+  report: Collector,
+): Skipping | undefined {
+  if (!manifest.inputs) return undefined;
+  const globsOf = (key: 'inputs' | 'outputs'): string[] => {
+    const globs = (manifest[key] ?? []).flatMap((item, index) =>
+      typeof item === 'string'
+        ? (reporting(report, 'invalid-placeholder', at(key, index), () =>
+            expanded(item, names),
+          ) ?? ['.'])
+        : [],
+    );
+    if (globs.length > 0 && globs.every((glob) => glob.startsWith('!')))
+      report.add(
+        'invalid-skipping',
+        keyOf(at(key)),
+        `\`${key}\` only excludes, so it names no file`,
+        { help: 'put a glob such as "src/**" first' },
+      );
+    return globs;
+  };
+  const env = manifest.inputs.flatMap((item) => (typeof item === 'string' ? [] : item.env));
+  const inputs = globsOf('inputs');
+  if (inputs.length + env.length === 0)
+    report.add('invalid-skipping', keyOf(at('inputs')), '`inputs` names nothing', {
+      help: 'give its vars a glob',
+    });
+  return { inputs, env, outputs: globsOf('outputs') };
+}
+
+/** A list of vars gives a glob for each item. Other braces, as in `*.{ts,js}`, are the glob's own. */
+function expanded(glob: string, names: Names): string[] {
+  const globs = glob.split(new RegExp(PLACEHOLDER)).reduce(
+    (starts, piece, index) => {
+      const value = index % 2 === 0 ? piece : lookUp(names, piece);
+      if (typeof value === 'object' && !Array.isArray(value))
+        throw new Mistake(
+          `\`{${piece}}\` is known only at the call, so it cannot be a part of a glob`,
+          'use a var, or a glob that covers every value',
+        );
+      return starts.flatMap((start) =>
+        [value].flat().map((end) => start + end.replace(/\0(\w+)\0/g, '{$1}')),
+      );
+    },
+    [''],
+  );
+  if (globs.some((one) => /^!?(\/|$)|.\{root\}(?<!^!\{root\})|\{root\}(?!\/)/.test(one)))
+    throw new Mistake(
+      'a glob counts from the working directory, or starts with `{root}/`',
+      'write it like "src/**" or "{root}/shared/**"',
+    );
+  return globs.map((one) => one.replace(/^(!?)(\.\/)+(?=.)/, '$1'));
+}
+
+export function checkOutputsHaveInputs(
+  { manifest, unusable, at }: Declaration,
+  report: Collector,
+): void {
+  if (manifest.outputs && !manifest.inputs && !unusable.has('inputs'))
+    report.add(
+      'invalid-skipping',
+      keyOf(at('outputs')),
+      'without `inputs` it is never skipped, so `outputs` would do nothing',
+      { help: 'add `inputs`; to confine it to some folders, use `writes`' },
+    );
+}
+
+export function checkMayBeSkipped(
+  { manifest, at }: Declaration,
+  sideEffects: SideEffects,
+  report: Collector,
+): void {
+  const kind = manifest.service
+    ? 'a service'
+    : sideEffects === 'destructive' && 'a destructive capability';
+  if (manifest.inputs && kind)
+    report.add(
+      'invalid-skipping',
+      keyOf(at('inputs')),
+      `${kind} is never skipped, so it cannot have \`inputs\``,
+      { help: 'remove them, or move the work that can be skipped into a need' },
+    );
+}

@@ -1,0 +1,151 @@
+// All that a call with `inputs` depends on, and how each kind of change is worded.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { fingerprint } from '../../base/fingerprint';
+import { type Host, locate } from '../../base/host';
+import type { PreparedCall } from '../../call/prepare';
+import { variable } from '../../plan/environment';
+import { hostVars } from '../../plan/host-vars';
+import { hashText } from './hash';
+import type { FileSet } from './listing';
+
+/** In the order in which they are compared, with the reason that a difference gives. */
+export const REASONS = {
+  declaration: 'its declaration has changed',
+  arguments: 'its arguments differ',
+  variables: 'a variable differs',
+  needs: 'one of its needs has changed',
+  envFiles: 'an env file has changed',
+  program: 'its program has changed',
+  lockfiles: 'a lockfile has changed',
+  inputs: 'its inputs have changed',
+  outputs: 'its outputs are not as it left them',
+};
+
+/** A digest of each. */
+export type Facts = Record<keyof typeof REASONS, string>;
+export type FileFact = 'envFiles' | 'program' | 'lockfiles' | 'inputs' | 'outputs';
+
+/** The call itself, or one of its steps. */
+export interface Part {
+  prepared: PreparedCall;
+  folder: string;
+}
+
+const LOCKFILES = [
+  ...[
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    'pnpm-lock.yaml',
+    'yarn.lock',
+    'bun.lock',
+    'bun.lockb',
+    'deno.lock',
+  ],
+  ...[
+    'Cargo.lock',
+    'go.sum',
+    'uv.lock',
+    'poetry.lock',
+    'Pipfile.lock',
+    'Gemfile.lock',
+    'composer.lock',
+    'mise.lock',
+  ],
+];
+const SCRIPT = /\.([cm]?[jt]s|(ba|z)?sh|py|rb|pl|php|ps1)$/;
+
+/** `named` has the outputs that its needs gave. */
+export function valueFacts(
+  parts: Part[],
+  named: unknown,
+): Pick<Facts, 'declaration' | 'arguments' | 'variables'> {
+  const variables = parts.flatMap(({ prepared }) => variablesOf(prepared));
+  const sorted = (values: object): unknown =>
+    Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    declaration: fingerprint(
+      JSON.stringify(
+        parts.map(({ prepared, folder }) => [
+          prepared.entry.capability.origin.fingerprints,
+          folder,
+        ]),
+      ),
+    ),
+    arguments: fingerprint(
+      JSON.stringify([parts.map(({ prepared }) => sorted(prepared.args)), named]),
+    ),
+    // A fingerprint could give a short secret away.
+    variables: variables.length > 0 ? hashText(JSON.stringify(variables)) : '',
+  };
+}
+
+function variablesOf({ entry, work, context: { host }, options }: PreparedCall): unknown[] {
+  const env = work.kind === 'process' ? work.launch.env : { ...host.env, ...options.env };
+  return [
+    ...Object.entries(options.env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1)),
+    ...(entry.capability.flow?.skipping?.env ?? []).map((name) => [
+      name,
+      variable(host, env, name) ?? null,
+    ]),
+  ];
+}
+
+export function fileSets(
+  parts: Part[],
+  lockfilesFor: (folder: string) => string[],
+): Record<FileFact, FileSet[]> {
+  const whole = (paths: string[]): FileSet[] =>
+    paths.length > 0 ? [{ globs: [...new Set(paths)] }] : [];
+  const matching = (key: 'inputs' | 'outputs'): FileSet[] =>
+    parts.flatMap(({ prepared, folder }) => {
+      const globs = prepared.entry.capability.flow?.skipping?.[key] ?? [];
+      return globs.length > 0
+        ? { folder, globs: globs.map((glob) => withHostVars(glob, folder, prepared.context.host)) }
+        : [];
+    });
+  return {
+    envFiles: whole(
+      parts.flatMap(({ prepared: { entry, context } }) =>
+        (entry.capability.envFiles ?? []).map((name) => resolve(hostVars(context.host).root, name)),
+      ),
+    ),
+    program: whole(parts.flatMap(({ prepared }) => programFiles(prepared))),
+    lockfiles: [...new Set(parts.map(({ folder }) => folder))].map((folder) => ({
+      globs: lockfilesFor(folder),
+    })),
+    inputs: matching('inputs'),
+    outputs: matching('outputs'),
+  };
+}
+
+function withHostVars(glob: string, folder: string, host: Host): string {
+  if (!glob.includes('{')) return glob;
+  const { root, exe } = hostVars(host);
+  const way = relative(folder, root)
+    .replaceAll(sep, '/')
+    .replace(/[*?[\]{}()!]/g, '\\$&');
+  return glob.replaceAll('{root}/', way && `${way}/`).replaceAll('{exe}', exe);
+}
+
+function programFiles({ work, context }: PreparedCall): string[] {
+  if (work.kind === 'module') return [locate(context.host, work.file)];
+  if (work.kind !== 'process') return [];
+  const { resolvedCommand, targetPath, argsPrefix, cwd } = work.launch.plan;
+  // As in `node tools/build.js`.
+  const script = argsPrefix.find((word) => !word.startsWith('-'));
+  return [
+    resolvedCommand,
+    targetPath,
+    script && SCRIPT.test(script) && !/\s/.test(script) ? resolve(cwd, script) : null,
+  ].filter((path) => path !== null);
+}
+
+/** Those that may lie in a folder or above it, as far as the top of its repository. */
+export function lockfilesAbove(folder: string): string[] {
+  const isTop = folder === dirname(folder) || existsSync(join(folder, '.git'));
+  return [
+    ...LOCKFILES.map((name) => join(folder, name)),
+    ...(isTop ? [] : lockfilesAbove(dirname(folder))),
+  ];
+}

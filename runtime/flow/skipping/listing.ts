@@ -1,0 +1,147 @@
+// The content of a set of files, at the cost of one `stat` for each file and folder that is as it was.
+import { type Stats, statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { systemCauseOf } from '../../base/errors';
+import { HASH_LENGTH, hashFile, hashText } from './hash';
+
+/** The files that match `globs` in `folder`; or without a folder, those whole paths, which may be missing. */
+export interface FileSet {
+  folder?: string;
+  globs: string[];
+}
+
+export interface Listing {
+  /** When it was begun. */
+  time: number;
+  names: string[];
+  /** For each name, its ctime, and a number that changes with its inode, size or mtime. */
+  stats: number[];
+  hashes: string;
+  /** The paths on which the list of names depends. */
+  watched: string[];
+  watchedStats: number[];
+  /** Of the names and their content. */
+  digest: string;
+  problem?: string;
+}
+
+const MISSING = '-'.repeat(HASH_LENGTH);
+
+/** Gives `previous` itself when the disk shows no change since. */
+export function list(set: FileSet, previous: Listing | undefined): Listing {
+  const time = Date.now();
+  const { folder } = set;
+  const pathOf = (name: string): string =>
+    folder === undefined || isAbsolute(name) ? name : `${folder}/${name}`;
+  const hasSameNames = previous?.watched.every((path, index) =>
+    isAsBefore(statOf(path), previous.watchedStats, index, previous.time),
+  );
+  if (
+    previous &&
+    hasSameNames &&
+    previous.names.every((name, index) =>
+      isAsBefore(statOf(pathOf(name)), previous.stats, index, previous.time),
+    )
+  )
+    return previous;
+
+  const listing: Listing = {
+    time,
+    names: [],
+    stats: [],
+    hashes: '',
+    watched: [],
+    watchedStats: [],
+    digest: '',
+  };
+  try {
+    Object.assign(listing, previous && hasSameNames ? namesOf(previous) : findNames(set));
+    const places = new Map(previous?.names.map((name, index) => [name, index]));
+    for (const name of listing.names) {
+      const stats = statOf(pathOf(name));
+      const index = places.get(name);
+      listing.stats.push(...numbersOf(stats));
+      listing.hashes +=
+        previous && index !== undefined && isAsBefore(stats, previous.stats, index, previous.time)
+          ? hashAt(previous, index)
+          : stats?.isFile()
+            ? hashFile(pathOf(name), (stats.mode & 0o100) !== 0)
+            : MISSING;
+    }
+  } catch (error) {
+    // With no time, nothing of it is trusted later.
+    return {
+      ...listing,
+      time: 0,
+      names: [],
+      watched: ['.'],
+      watchedStats: [],
+      problem: `a file cannot be read (${systemCauseOf(error)})`,
+    };
+  }
+  return { ...listing, digest: hashText(`${listing.names.join('\0')}\0${listing.hashes}`) };
+}
+
+function namesOf({ names, watched, watchedStats, problem }: Listing): Partial<Listing> {
+  return { names, watched, watchedStats, problem };
+}
+
+function findNames({ folder, globs }: FileSet): Partial<Listing> {
+  if (folder === undefined) return { names: globs };
+  const { matchFiles } = require('./match-files') as typeof import('./match-files');
+  const watched = new Map<string, number[]>();
+  const matches = matchFiles(folder, globs, (path) => {
+    if (!watched.has(path)) watched.set(path, numbersOf(statOf(path)));
+  });
+  return { ...matches, watched: [...watched.keys()], watchedStats: [...watched.values()].flat() };
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    // A file stands where one of its folders was, or a link leads in a circle.
+    return undefined;
+  }
+}
+
+function numbersOf(stats: Stats | undefined): [number, number] {
+  return stats ? [stats.ctimeMs, (stats.ino % 2 ** 32) + stats.size + stats.mtimeMs] : [0, 0];
+}
+
+/**
+ * No program can set a ctime, so it shows an edit that keeps size and mtime. But it moves in steps,
+ * of two seconds where it has no fraction. A file that was read within a step of it may have changed unseen.
+ */
+function isAsBefore(
+  stats: Stats | undefined,
+  earlier: number[],
+  index: number,
+  readAt: number,
+): boolean {
+  const [ctime, rest] = numbersOf(stats);
+  return (
+    ctime === earlier[index * 2] &&
+    rest === earlier[index * 2 + 1] &&
+    ctime + (ctime % 1000 === 0 ? 2100 : 50) < readAt
+  );
+}
+
+function hashAt({ hashes }: Listing, index: number): string {
+  return hashes.slice(index * HASH_LENGTH, (index + 1) * HASH_LENGTH);
+}
+
+/** The names that were added, removed or changed; with `orTouched`, also those that were only written again. */
+export function namesChanged(before: Listing, after: Listing, orTouched = false): string[] {
+  const marks = (listing: Listing): Map<string, string> =>
+    new Map(
+      listing.names.map((name, index) => [
+        name,
+        hashAt(listing, index) + (orTouched ? listing.stats[index * 2] : ''),
+      ]),
+    );
+  const [from, to] = [marks(before), marks(after)];
+  return [...new Set([...before.names, ...after.names])].filter(
+    (name) => from.get(name) !== to.get(name),
+  );
+}
