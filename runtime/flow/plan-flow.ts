@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { JsonObject } from '../base/api';
 import { CapabilityError } from '../base/errors';
 import type { CallContext } from '../call/context';
@@ -167,4 +169,10 @@ export function callsIn(call: PlannedCall): PlannedCall[] {
 
 export function callsAmong(steps: PlannedStep[] = []): PlannedCall[] {
   return steps.flatMap((step) => ('call' in step ? callsIn(step.call) : callsAmong(step.steps)));
+}
+
+/** Whether its `unless` holds now. */
+export function isUnneeded({ entry, folder }: PlannedCall): boolean {
+  const file = entry.capability.flow?.unlessExists;
+  return file !== undefined && existsSync(resolve(folder, file));
 }

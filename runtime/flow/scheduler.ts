@@ -1,6 +1,4 @@
 // Runs a planned flow: in order, each need once, and nothing but `finally` after a failure.
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Failure, Json, JsonObject, Outcome } from '../base/api';
 import { aborted } from '../call/cancel';
 import type { PreparedCall } from '../call/prepare';
@@ -9,7 +7,7 @@ import { sideEffectsAbove } from '../catalog/capability';
 import { hostVars } from '../plan/host-vars';
 import { Dependant, Lease } from './dependant';
 import { intercepted } from './intercept';
-import type { PlannedCall, PlannedStep } from './plan-flow';
+import { isUnneeded, type PlannedCall, type PlannedStep } from './plan-flow';
 import { Scope } from './scope';
 import { Service, serviceKey } from './service';
 import type { Skipper } from './skipping/skipper';
@@ -182,7 +180,7 @@ export class Scheduler {
     if (!flow) return this.runner.runCommand(call, given, place, service);
     if (this.runner.isHalted(place)) return undefined;
     const began = performance.now();
-    if (flow.unlessExists !== undefined && existsSync(resolve(call.folder, flow.unlessExists))) {
+    if (isUnneeded(call)) {
       this.runner.skipper.noteUnneeded(call);
       return this.runner.record(call, { ...successWith(id, null), skipped: true }, began);
     }

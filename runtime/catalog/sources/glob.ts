@@ -15,7 +15,10 @@ export interface Folders {
 export function globThroughLinks(
   root: string,
   patterns: string[],
-  options: Pick<fastGlob.Options, 'ignore' | 'dot' | 'caseSensitiveMatch'>,
+  options: Pick<
+    fastGlob.Options,
+    'ignore' | 'dot' | 'caseSensitiveMatch' | 'onlyFiles' | 'markDirectories'
+  >,
   folders: Folders,
 ): { names: string[]; real(folder: string): string } {
   const realPaths = new Map<string, string>();

@@ -1,8 +1,9 @@
 // The content of a set of files, at the cost of one `stat` for each file and folder that is as it was.
-import { type Stats, statSync } from 'node:fs';
+import { readdirSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { systemCauseOf } from '../../base/errors';
 import { HASH_LENGTH, hashFile, hashText } from './hash';
+import type { Matches } from './match-files';
 
 /** The files that match `globs` in `folder`; or without a folder, those whole paths, which may be missing. */
 export interface FileSet {
@@ -10,10 +11,9 @@ export interface FileSet {
   globs: string[];
 }
 
-export interface Listing {
+export interface Listing extends Matches {
   /** When it was begun. */
   time: number;
-  names: string[];
   /** For each name, its ctime, and a number that changes with its inode, size or mtime. */
   stats: number[];
   hashes: string;
@@ -22,7 +22,6 @@ export interface Listing {
   watchedStats: number[];
   /** Of the names and their content. */
   digest: string;
-  problem?: string;
 }
 
 const MISSING = '-'.repeat(HASH_LENGTH);
@@ -79,11 +78,14 @@ export function list(set: FileSet, previous: Listing | undefined): Listing {
       problem: `a file cannot be read (${systemCauseOf(error)})`,
     };
   }
-  return { ...listing, digest: hashText(`${listing.names.join('\0')}\0${listing.hashes}`) };
+  return {
+    ...listing,
+    digest: hashText(`${listing.names.join('\0')}\0${listing.hashes}${listing.shape ?? ''}`),
+  };
 }
 
-function namesOf({ names, watched, watchedStats, problem }: Listing): Partial<Listing> {
-  return { names, watched, watchedStats, problem };
+function namesOf({ names, shape, watched, watchedStats, problem }: Listing): Partial<Listing> {
+  return { names, shape, watched, watchedStats, problem };
 }
 
 function findNames({ folder, globs }: FileSet): Partial<Listing> {
@@ -144,4 +146,19 @@ export function namesChanged(before: Listing, after: Listing, orTouched = false)
   return [...new Set([...before.names, ...after.names])].filter(
     (name) => from.get(name) !== to.get(name),
   );
+}
+
+/** The folders that have changed since a listing, with nothing new in them to show for it. A file may have come and gone. */
+export function foldersStirred({ watched, watchedStats, time }: Listing): string[] {
+  // The clock that times files lags a little.
+  const isNew = (path: string): boolean => (statOf(path)?.ctimeMs ?? 0) >= time - 10;
+  return watched.filter((path, index) => {
+    const stats = statOf(path);
+    if (!stats?.isDirectory() || stats.ctimeMs === watchedStats[index * 2]) return false;
+    try {
+      return !readdirSync(path).some((name) => isNew(`${path}/${name}`));
+    } catch {
+      return true;
+    }
+  });
 }

@@ -1,9 +1,7 @@
 // What a dry run says of each call with `inputs`. It writes nothing.
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { InvokeOptions } from '../../call/options';
 import { isReading } from '../../catalog/sandbox-demand';
-import type { PlannedCall, PlannedFlow, PlannedStep } from '../plan-flow';
+import { isUnneeded, type PlannedCall, type PlannedFlow, type PlannedStep } from '../plan-flow';
 import { Skipper } from './skipper';
 
 /** Sets `forecast` on the rehearsal of each. */
@@ -15,7 +13,7 @@ export function predict(flow: PlannedFlow, options: InvokeOptions): void {
   };
   const visitCall = (call: PlannedCall): void => {
     const { flow: own, sideEffects } = call.entry.capability;
-    if (own?.unlessExists !== undefined && existsSync(resolve(call.folder, own.unlessExists))) {
+    if (isUnneeded(call)) {
       skipper.noteUnneeded(call);
       return;
     }

@@ -6,7 +6,13 @@ import { secretsIn } from '../../call/find-secrets';
 import type { InvokeOptions } from '../../call/options';
 import type { PreparedCall } from '../../call/prepare';
 import { isReading } from '../../catalog/sandbox-demand';
-import { callsAmong, type PlannedCall, type PlannedFlow, type PlannedStep } from '../plan-flow';
+import {
+  callsAmong,
+  isUnneeded,
+  type PlannedCall,
+  type PlannedFlow,
+  type PlannedStep,
+} from '../plan-flow';
 import {
   type Facts,
   type FileFact,
@@ -16,9 +22,9 @@ import {
   REASONS,
   valueFacts,
 } from './facts';
-import { type FileSet, namesChanged } from './listing';
+import { type FileSet, foldersStirred, namesChanged } from './listing';
 import { Listings, type Look } from './listings';
-import { type Stamp, StampFile } from './stamps';
+import { readStamp, type Stamp, StampFile, stateOf } from './stamps';
 import { misfitOf, type Tape } from './tape';
 
 /** Calls with other arguments keep stamps of their own, in this many places. */
@@ -84,7 +90,7 @@ export class Skipper {
     const hasSlots = isReading(sideEffects) || (flow?.skipping?.outputs.length ?? 0) > 0;
     const slot = hasSlots ? Number.parseInt(facts.arguments.slice(-4), 16) % SLOTS : 'last';
     const file = new StampFile(this.#root, origin.source ?? call.key, `${slot}`);
-    const stamp = file.read();
+    const stamp = readStamp(this.#root, file.name);
 
     const obstacle =
       this.#obstacleTo(call, parts) ??
@@ -96,9 +102,11 @@ export class Skipper {
       obstacle ??
       (this.options.rerun ? 'a rerun was asked for' : undefined) ??
       (stamp
-        ? (difference(stamp.facts, facts, looks) ?? this.#misfitOf(stamp, call, prepared, steps))
+        ? (difference(stamp.facts, facts, looks) ??
+          this.#doubtAbout(stamp, steps) ??
+          this.#misfitOf(stamp, call, prepared, steps))
         : 'no success is on record');
-    if (reason === undefined) this.#states.set(call, fingerprint(JSON.stringify(facts)));
+    if (reason === undefined) this.#states.set(call, stateOf(facts));
     return { reason, isUnstampable: obstacle !== undefined, facts, sets, looks, file, stamp };
   }
 
@@ -110,14 +118,19 @@ export class Skipper {
   ): { tape: Tape | undefined; end(isOk: boolean): void } {
     const commands = [call, ...callsAmong(call.steps)];
     const { reason, stamp, file, isUnstampable } = verdict;
+    const tellFlowsAround = (steps: Stamp['steps'] | undefined, facts: Facts | undefined): void => {
+      for (let one = outer; one; one = one.outer)
+        Object.assign(one.steps, steps, { [file.name]: stateOf(facts) });
+    };
     if (reason === undefined) {
+      tellFlowsAround(stamp?.steps, stamp?.facts);
       const stored = commands.flatMap((one, index) =>
         stamp?.recordings[index] ? [[one, stamp.recordings[index]] as const] : [],
       );
-      return { tape: { isReplay: true, recordings: new Map(stored), outer }, end() {} };
+      return { tape: { isReplay: true, recordings: new Map(stored), steps: {}, outer }, end() {} };
     }
     const release = file.claim(!isReading(call.entry.capability.sideEffects));
-    const tape: Tape = { isReplay: false, recordings: new Map(), outer };
+    const tape: Tape = { isReplay: false, recordings: new Map(), steps: {}, outer };
     return {
       tape: isUnstampable ? outer : tape,
       end: (isOk) => {
@@ -126,8 +139,13 @@ export class Skipper {
         const recordings = Object.fromEntries(
           commands.map((one, index) => [index, tape.recordings.get(one)]).filter(([, one]) => one),
         );
-        release(facts && { facts, recordings });
-        if (facts) this.#states.set(call, fingerprint(JSON.stringify(facts)));
+        const stirred = facts
+          ? verdict.looks.inputs.flatMap(({ listing }) => foldersStirred(listing))
+          : [];
+        const isDoubted = stirred.some((folder) => !stamp?.stirred.includes(folder));
+        release(facts && { facts, recordings, steps: tape.steps, stirred, isDoubted });
+        tellFlowsAround(undefined, facts);
+        if (facts && !isDoubted) this.#states.set(call, stateOf(facts));
       },
     };
   }
@@ -174,6 +192,20 @@ export class Skipper {
     if (call !== this.flow.top) return undefined;
     if (this.options.usesStreams) return 'it has a stream option';
     return this.options.hasPipedInput?.() ? 'its standard input is a pipe or a file' : undefined;
+  }
+
+  #doubtAbout(stamp: Stamp, steps: PlannedCall[]): string | undefined {
+    if (stamp.isDoubted) return 'a file came and went beside its inputs while it ran';
+    if (
+      steps.some(
+        (step) => step.entry.capability.flow?.unlessExists !== undefined && !isUnneeded(step),
+      )
+    )
+      return 'the `unless` of one of its steps does not hold';
+    const hasRunSince = Object.entries(stamp.steps).some(
+      ([name, state]) => stateOf(readStamp(this.#root, name)?.facts) !== state,
+    );
+    return hasRunSince ? 'one of its steps has run since' : undefined;
   }
 
   #misfitOf(

@@ -11,11 +11,28 @@ export interface Stamp {
   facts: Facts;
   /** By each command's place among the calls below it. */
   recordings: Record<number, Recording>;
+  /** By the name of each stamp that its steps used, the state in which they left it. */
+  steps: Record<string, string>;
+  /** The folders of its inputs in which a file may have come and gone while it ran. */
+  stirred: string[];
+  /** The run before left those folders alone, so it may not have been the command's own doing. */
+  isDoubted: boolean;
+}
+
+/** A digest of what a call succeeded on; empty if it did not. */
+export function stateOf(facts: Facts | undefined): string {
+  return facts ? fingerprint(JSON.stringify(facts)) : '';
+}
+
+export function readStamp(root: string, name: string): Stamp | undefined {
+  const stamp = readState<Stamp>(statePath(root, name));
+  return stamp?.facts && stamp.recordings && stamp.steps && stamp.stirred ? stamp : undefined;
 }
 
 const MARKER = /^(running|spoiled)-(\d+)-\w+$/;
 
 export class StampFile {
+  readonly name: string;
   readonly #folder: string;
 
   constructor(
@@ -23,12 +40,9 @@ export class StampFile {
     id: string,
     private readonly slot: string,
   ) {
-    this.#folder = statePath(root, `runs-1/${fingerprint(id)}`);
-  }
-
-  read(): Stamp | undefined {
-    const stamp = readState<Stamp>(`${this.#folder}/${this.slot}.json`);
-    return stamp?.facts && stamp.recordings ? stamp : undefined;
+    const folder = `runs-1/${fingerprint(id)}`;
+    this.#folder = statePath(root, folder);
+    this.name = `${folder}/${slot}.json`;
   }
 
   /**

@@ -9,6 +9,7 @@ import { settle } from '../../call/settle';
 import { SourceFiles } from '../../catalog/sources/source-files';
 import { endingOf, type StreamName } from '../../process/running';
 import type { PlannedCall } from '../plan-flow';
+import type { Stamp } from './stamps';
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
@@ -27,6 +28,8 @@ export interface Tape {
   isReplay: boolean;
   recordings: Map<PlannedCall, Recording>;
   hasFailure?: boolean;
+  /** As in a stamp. */
+  steps: Stamp['steps'];
   /** That of a flow around it, which records too. */
   outer: Tape | undefined;
 }

@@ -457,3 +457,80 @@ posixTest('the build refuses what could never be skipped rightly', async () => {
   for (const [index, [, message]] of mistakes.entries())
     assert.match(diagnostics[index].message, message);
 });
+
+posixTest(
+  'a glob covers what is in the folders that it matches, whatever their names',
+  async () => {
+    const files = {
+      'src/*': 'src/deep/b',
+      'pk/*/src': 'pk/one/src/x',
+      '**/lib': 'pk/one/lib/x',
+      'app/(shop)/**': 'app/(shop)/page',
+      'app/(shop)/[id]': 'app/(shop)/[id]/page',
+      'src/{a,deep}/b': 'src/deep/b',
+    };
+    const project = await skippingProject(
+      Object.fromEntries(
+        Object.keys(files).map((glob, index) => [
+          `t${index}`,
+          { script: 'ran it', inputs: [glob] },
+        ]),
+      ),
+      { ...SOURCES, ...Object.fromEntries(Object.values(files).map((name) => [name, ''])) },
+    );
+    for (const [index, [glob, name]] of Object.entries(files).entries()) {
+      const run = () => project.run(`t${index}`);
+      assert.deepEqual([await run(), await run()], ['it', ''], glob);
+      project.write({ [name]: glob });
+      assert.equal(await run(), 'it', glob);
+    }
+  },
+);
+
+posixTest('empty folders count, and so does where a link leads', async () => {
+  const script =
+    'ran build; mkdir -p dist/logs; cp src/a dist/1; cp src/a dist/2; ln -sfn 2 dist/now';
+  const project = await skippingProject({ build: { ...BUILD, script } }, SOURCES);
+  await project.run('build');
+  for (const line of ['rmdir dist/logs', 'ln -sfn 1 dist/now', 'mkdir src/new', 'ln -s no src/l']) {
+    assert.equal(await project.run('build'), '', `before ${line}`);
+    await succeeded(shell(project, line));
+    assert.equal(await project.run('build'), 'build', line);
+  }
+});
+
+posixTest('a file that came and went makes it run again, unless it does so each time', async () => {
+  const project = await skippingProject(
+    {
+      once: {
+        script: 'ran once; if [ -e flag ]; then rm flag; : >src/t; rm src/t; fi',
+        inputs: ['src'],
+      },
+      always: { script: 'ran always; : >src/t; rm src/t', inputs: ['src'] },
+    },
+    { ...SOURCES, flag: '' },
+  );
+  for (const name of ['once', 'always'])
+    for (const ran of [name, name, '']) assert.equal(await project.run(name), ran);
+});
+
+posixTest('a flow runs when a step has run otherwise since, or is needed again', async () => {
+  const inputs = ['src'];
+  const project = await skippingProject(
+    {
+      deploy: { inputs, args: { to: 'string' }, script: 'ran deploy; [ "$ARG_TO" != bad ]' },
+      setup: { script: 'ran setup; : > made', unless: { exists: 'made' } },
+      inner: { inputs, steps: ['setup', { call: 'deploy', args: { to: 'a' } }] },
+      outer: { inputs, steps: ['inner'] },
+    },
+    SOURCES,
+  );
+  assert.deepEqual([await project.run('inner'), await project.run('outer')], ['setup deploy', '']);
+  for (const to of ['b', 'bad']) {
+    await project.axf(`run deploy --to ${to}`);
+    project.ran();
+    assert.deepEqual([await project.run('outer'), await project.run('outer')], ['deploy', ''], to);
+  }
+  project.write({ made: null });
+  assert.deepEqual([await project.run('outer'), await project.run('outer')], ['setup', '']);
+});
