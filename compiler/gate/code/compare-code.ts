@@ -25,6 +25,7 @@ import { isReleasedAfterReview } from '../compare/pair';
 import { type Finding, finding } from '../finding';
 import { FileChanges } from './file-changes';
 import type { Change, Followed, Lead } from './lead';
+import { ScriptImports } from './script-imports';
 import { scriptLeads } from './script-leads';
 import { shellLeads } from './shell-leads';
 import { TaskChanges } from './task-changes';
@@ -42,6 +43,7 @@ export function compareCode(
   outDir: string,
 ): Finding[] {
   const [files, tasks] = [new FileChanges(commit), new TaskChanges(commit)];
+  const imports = new ScriptImports(files, tasks);
   const follow = (lead: Lead): Followed => {
     if (lead.kind === 'task') return tasks.follow(lead);
     if (lead.kind === 'shell') return { changes: [], leads: shellLeads(lead, files, tasks) };
@@ -51,7 +53,7 @@ export function compareCode(
     )
       return { changes: [], leads: [] };
     const { changes, content } = files.compare(lead);
-    return { changes, leads: content ? scriptLeads(lead, content, files) : [] };
+    return { changes, leads: content ? scriptLeads(lead, content, imports) : [] };
   };
   const known = new Map<string, { changes: Change[]; keys: string[] }>();
   const keysOf = (leads: Lead[]): string[] => [

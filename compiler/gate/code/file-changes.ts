@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { probe, projectFile, realPath } from '../../../runtime/base/disk';
+import { nameMatcher } from '../../runners/reader';
 import type { Commit } from '../base/commit';
 import { describeChange } from '../compare/pair';
 import type { Change, FileLead } from './lead';
@@ -10,6 +11,7 @@ import type { Change, FileLead } from './lead';
 export class FileChanges {
   readonly #submodules: string[];
   #modes: Map<string, string> | undefined;
+  #names: string[] | undefined;
   #byBaseName: Map<string, string[]> | undefined;
 
   constructor(readonly commit: Commit) {
@@ -33,6 +35,13 @@ export class FileChanges {
     }
     const names = (this.#byBaseName.get(basename(end)) ?? []).map((path) => this.nameOf(path));
     return names.filter((name) => `/${name}`.endsWith(`/${end}`));
+  }
+
+  /** For a script whose own name a shell works out. `pieces` are the known parts of its path. */
+  namesWith(pieces: string[]): string[] {
+    const fits = nameMatcher(`*${pieces.join('*')}`);
+    this.#names ??= this.commit.pathsOf('file').map((path) => this.nameOf(path));
+    return this.#names.filter((name) => fits(`/${name}`));
   }
 
   /** `content` is today's, for a file that git tracks or would. */

@@ -17,7 +17,8 @@ interface Runner {
 const RUNNERS: Runner[] = [
   {
     runner: 'npm',
-    programs: /^(p?npm|yarn|bun|--run|run-[sp]|npm-run-all2?|concurrently|lerna|turbo|nx)$/,
+    programs:
+      /^(p?npm|yarn|bun|--run|run-[sp]|npm-run-all2?|concurrently|start-(server-and-)?test|lerna|turbo|nx)$/,
     folderOption: /^(-C|--(prefix|cwd|dir))$/,
   },
   {
@@ -39,6 +40,7 @@ const RUNNERS: Runner[] = [
 ];
 const ALL_PACKAGES =
   /^(-[rwF]|-?-ws|--(recursive|filter|workspaces?)|workspaces?|recursive|lerna|turbo|nx)$/;
+const SELECTOR = /^(-[wF]|--filter|(--)?workspace)$/;
 
 /** Also gives the words that name a task file, which is compared by its parts and not as a whole. */
 export function runnerLeads(
@@ -114,7 +116,21 @@ function placesOf(
     .filter((place) => tasks.hasFile(place))
     .slice(0, runner === 'mise' ? undefined : 1);
   if (runner !== 'npm' || !words.some((word) => ALL_PACKAGES.test(word))) return found;
-  return above.flatMap((one) => tasks.packageFolders(one)).map((one) => at(one));
+  const all = above.flatMap((one) => tasks.packagesIn(one));
+  const selected = words
+    .filter((_, index) => SELECTOR.test(`${words[index - 1]}`))
+    .map((word) =>
+      all.filter((one) => one.name === word || one.folder === posix.join(folder, word)),
+    );
+  // To pnpm `-w` is the root. A selector that is more than a name may mean any package.
+  const isPlain =
+    /^(p?npm|yarn)$/.test(`${words[0]}`) &&
+    !(words[0] === 'pnpm' && words.includes('-w')) &&
+    selected.length > 0 &&
+    selected.every(({ length }) => length > 0);
+  return [...new Set((isPlain ? selected.flat() : all).map((one) => one.folder))].map((one) =>
+    at(one),
+  );
 }
 
 function leadsTo(

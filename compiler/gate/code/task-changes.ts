@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import { diskTree } from '../../../runtime/catalog/sources/disk-tree';
 import type { FileTree } from '../../../runtime/catalog/sources/file-tree';
-import { packageFiles } from '../../runners/npm/workspaces';
+import { textOf } from '../../runners/data';
+import { PACKAGE_FILE, packageFiles, packageIn } from '../../runners/npm/workspaces';
 import { nameMatcher, type Part, type Reader, UnreadableFile } from '../../runners/reader';
 import { readerOf } from '../../runners/readers';
 import { filesIn } from '../../runners/tree-files';
@@ -21,7 +22,13 @@ interface Side {
   isOpaque: boolean;
 }
 
+interface Package {
+  folder: string;
+  name: string | undefined;
+}
+
 export class TaskChanges {
+  readonly #packages = new Map<string, Package[]>();
   readonly #trees: [before: FileTree, after: FileTree];
   readonly #read = new Map<string, Side[]>();
 
@@ -40,10 +47,14 @@ export class TaskChanges {
       (parts) => parts.map(({ text }) => text).join('\0') || undefined,
     );
     const [main = ''] = [...after.files, ...before.files];
+    // `npm ci` runs `postinstall`, and has no task of its own.
+    const isOwnName = [...from, ...to].some(({ names }) => names[0] === name);
     const subject =
-      name === undefined || name.includes('*')
-        ? `a part of \`${main}\` that it may use has changed`
-        : `the ${name.startsWith('$') ? 'variable' : 'task'} \`${name.replace(/^\$/, '')}\` in \`${main}\` ${describeChange(was, is)}`;
+      after.isOpaque && after.parts.length === 0 && this.#trees[1].isFile(main)
+        ? `\`${main}\` can no longer be read`
+        : name === undefined || !isOwnName
+          ? `a part of \`${main}\` that it may use has changed`
+          : `the ${name.startsWith('$') ? 'variable' : 'task'} \`${name.replace(/^\$/, '')}\` in \`${main}\` ${describeChange(was, is)}`;
     const here = runner === 'make' || runner === 'mise' ? folder : posix.dirname(main);
     const wholeFiles = [before, after].flatMap(({ files, isOpaque }) => (isOpaque ? files : []));
     return {
@@ -75,21 +86,29 @@ export class TaskChanges {
     return [...new Set(filesIn(this.#trees[1]).find(globs).map(posix.dirname))];
   }
 
-  /** The folders of the workspace's packages, before and after. */
-  packageFolders(folder: string): string[] {
-    return this.#trees.flatMap((tree) => {
-      const packageManager = tree.isFile(posix.join(folder, 'pnpm-workspace.yaml'))
-        ? 'pnpm'
-        : 'npm';
-      try {
-        return (['yarn@berry', packageManager] as const)
-          .flatMap((one) => packageFiles({ ...filesIn(tree, folder), packageManager: one }))
-          .map((name) => posix.join(folder, name, '..'));
-      } catch (error) {
-        if (error instanceof UnreadableFile) return this.foldersOf('npm');
-        throw error;
-      }
-    });
+  /** The workspace's packages, before and after. */
+  packagesIn(root: string): Package[] {
+    return this.#packages.getOrInsertComputed(root, () =>
+      this.#trees.flatMap((tree) =>
+        this.#packageFolders(tree, root).map((folder) => ({
+          folder,
+          name: packageName(tree, folder),
+        })),
+      ),
+    );
+  }
+
+  #packageFolders(tree: FileTree, root: string): string[] {
+    const packageManager = tree.isFile(posix.join(root, 'pnpm-workspace.yaml')) ? 'pnpm' : 'npm';
+    try {
+      const names = (['yarn@berry', packageManager] as const).flatMap((one) =>
+        packageFiles({ ...filesIn(tree, root), packageManager: one }),
+      );
+      return [...new Set(names)].map((name) => posix.join(root, name, '..'));
+    } catch (error) {
+      if (error instanceof UnreadableFile) return this.foldersOf('npm');
+      throw error;
+    }
   }
 
   #sides({ runner, folder, file }: Source): Side[] {
@@ -129,4 +148,13 @@ function partsNamed(parts: Part[], name: string | undefined): Part[] {
     other.startsWith('$') === name.startsWith('$') &&
     (fits(other) || (other.includes('*') && nameMatcher(other)(name)));
   return parts.filter(({ names }) => names.some(isMatch));
+}
+
+function packageName(tree: FileTree, folder: string): string | undefined {
+  try {
+    return textOf(packageIn(PACKAGE_FILE, filesIn(tree, folder)).name);
+  } catch (error) {
+    if (error instanceof UnreadableFile) return undefined;
+    throw error;
+  }
 }

@@ -73,6 +73,15 @@ export function fitOf(
         argument,
         text: `the default of \`${argument}\` is no longer the task's`,
       });
+    const { enum: offered } = Object(own(propertiesOf(capability.argsSchema), argument));
+    const refused =
+      parameter.choices && offered?.find((one: unknown) => !parameter.choices?.includes(`${one}`));
+    if (refused !== undefined)
+      fit.misfits.push({
+        kind: 'missing',
+        argument,
+        text: `the task no longer takes \`${refused}\` for \`${argument}\``,
+      });
     const danger = access === 'caller' && dangerOf(capability, argument, parameter);
     if (danger)
       fit.misfits.push({ kind: 'unsafe', argument, text: `\`${argument}\` is unsafe: ${danger}` });

@@ -52,7 +52,10 @@ function statementPart(statement: Justfile['others'][number]): Part {
     names: isAlias ? [prefix + tokens[1]] : isInert ? [`$${tokens[0]}`] : [],
     text: JSON.stringify([prefix, headerOf(statement)]),
     uses: isAlias ? [prefix + tokens[3]] : variablesIn(tokens),
-    commands: tokens.includes(':=') ? commandsIn(tokens) : [],
+    commands: [
+      ...(tokens.includes(':=') ? commandsIn(tokens) : []),
+      ...(tokens[0] === 'set' && tokens[1]?.startsWith('dotenv-') ? [': .env'] : []),
+    ],
   };
 }
 
@@ -70,7 +73,12 @@ function variablesIn(texts: string[]): string[] {
 
 /** The strings and backticks of expressions, which may hold a command or name a script. */
 function commandsIn(tokens: string[]): string[] {
-  return tokens
-    .filter((token) => !isName(token))
-    .map((token) => `: ${token.replace(/['"`]/g, ' ')}`);
+  // `"a" / "b"` is one path.
+  const joined = tokens
+    .join(' ')
+    .replace(/['"]\s*([/+])\s*['"]/g, (_, operator) => (operator === '/' ? '/' : ''));
+  return [
+    ...tokens.filter((token) => !isName(token)),
+    ...(joined.match(/"[^"]*"|'[^']*'/g) ?? []),
+  ].map((token) => `: ${token.replace(/['"`]/g, ' ')}`);
 }

@@ -24,9 +24,10 @@ export function makeParts(makefile: Makefile): Part[] {
           ...prerequisitesOf(makefile, rule),
           ...variablesIn([name, ...prerequisites, ...recipe]),
         ],
-        commands: [...recipe, ...(namesInputs ? [`: ${prerequisites.join(' ')}`] : [])].map(
-          shellTextOf,
-        ),
+        commands: [
+          ...recipe,
+          ...(namesInputs ? [`: ${prerequisites.join(' ').replaceAll('%', UNKNOWN)}`] : []),
+        ].map(shellTextOf),
       };
     });
   const ofVariables = [...variables].map(([name, assignments]): Part => {

@@ -10,6 +10,8 @@ const REST = restParameter('More words for the task');
 const ACTION = /\{\{.*?\}\}|\{%.*?%\}/gs;
 /** How tasks declared their arguments before `usage`. */
 const OLD_ARGUMENT = /\b(arg|option|flag)\(/;
+const READS_WORDS =
+  /\$\{?[!#]?[1-9@*#]|\b(getopts|source|argv|BASH_ARGV)\b|(^|[\s;&|])\. |\bfor \w+\s*(;|do\b)/;
 
 export function withoutActions(text: string): string {
   return text.replace(ACTION, UNKNOWN);
@@ -34,12 +36,15 @@ export function miseParameters(task: Definition): TaskParameter[] {
   }
   // mise appends them to the last command.
   const last = lines.at(-1);
-  const arrives =
-    script ||
-    fields.file ||
-    last?.trimStart().startsWith('#!') ||
-    (last && takesMoreWords(withoutActions(last)));
-  if (arrives) return [REST];
+  const program = script?.text ?? (last?.trimStart().startsWith('#!') ? last : undefined);
+  if (
+    program !== undefined &&
+    POSIX_SHELL.test(/^\s*#!.*/.exec(program)?.[0] ?? '') &&
+    !READS_WORDS.test(program)
+  )
+    return [withheldAs('lost', 'its script does not read them', REST)];
+  if (program !== undefined || fields.file || (last && takesMoreWords(withoutActions(last))))
+    return [REST];
   return last
     ? [withheldAs('lost', 'the task does not end in a command that could take them', REST)]
     : [];

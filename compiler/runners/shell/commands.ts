@@ -15,6 +15,8 @@ export interface Command {
   outputs: string[];
   /** The command whose output it reads. */
   pipedFrom?: Command;
+  /** It may read what any command has printed, as beside a pipe to or from a loop. */
+  readsAnyOutput: boolean;
 }
 
 export interface Script {
@@ -38,6 +40,7 @@ class Scanner {
   readonly script: Script = { commands: [], changesValue: false, isBroken: false };
   #at = 0;
   #depth = 0;
+  #isInPipedGroup = false;
   #hereDocuments: { end: string; command: Command }[] = [];
 
   constructor(
@@ -58,7 +61,12 @@ class Scanner {
       const comment = this.#take(/#.*/y);
       // A line break in the value would end the comment.
       if (comment) this.#literal(comment);
-      else if (this.#take(/[<>]\(/y)) command.words.push(this.#substitution(')'));
+      else if (this.#take(/<\(/y)) command.words.push(this.#substitution(')'));
+      else if (this.#take(/>\(/y)) {
+        this.#isInPipedGroup = true;
+        command.words.push(this.#substitution(')'));
+      } else if (this.#take(/(?=\(\([^\n]{0,200}?\)\))/y) !== undefined)
+        command.words.push('let', this.#literal(this.#take(/.*?\)\)/y) as string));
       else if (!this.#redirection(command)) {
         const isInTest = command.words[0] === '[[' && command.words.at(-1) !== ']]';
         const operator = this.#take(/\|\||\|&?|[;&\n()]/y);
@@ -78,7 +86,19 @@ class Scanner {
   }
 
   #newCommand(pipedFrom?: Command): Command {
-    const command = { assignments: [], words: [], inputs: [], outputs: [], pipedFrom };
+    this.#isInPipedGroup ||=
+      pipedFrom !== undefined &&
+      this.#take(/(?=\s*([({]|(while|until|for|if|case)\b))/y) !== undefined;
+    const readsAnyOutput =
+      this.#isInPipedGroup || pipedFrom?.words.length === 0 || pipedFrom?.readsAnyOutput === true;
+    const command = {
+      assignments: [],
+      words: [],
+      inputs: [],
+      outputs: [],
+      pipedFrom,
+      readsAnyOutput,
+    };
     this.script.commands.push(command);
     return command;
   }
@@ -189,6 +209,9 @@ class Scanner {
     );
     // Arithmetic and `${!name}` evaluate what they are given.
     this.script.changesValue ||= isValue && (!isKeptWhole || /^\$(\(|\{!)/.test(written));
+    // So do an index and an offset.
+    const computed = /^\$\{[#!]?[\w@*]+((\[|:(?![-=?+])).*)/s.exec(written)?.[1] ?? '';
+    this.script.changesValue ||= namesOneOf(this.variables, computed);
     return this.#literal(written).includes(PASTED) || isValue ? VALUE : UNKNOWN;
   }
 
@@ -213,4 +236,11 @@ class Scanner {
 
 export function isGivenValue({ assignments, words, inputs }: Command): boolean {
   return [assignments, words, inputs].some((list) => list.some((word) => word.includes(VALUE)));
+}
+
+/** In arithmetic a variable needs no `$`. */
+export function namesOneOf(variables: ReadonlySet<string>, arithmetic: string): boolean {
+  return (arithmetic.match(/\$\{?[1-9]|[A-Za-z_]\w*/g) ?? []).some((name) =>
+    variables.has(name.startsWith('$') ? '@' : name),
+  );
 }

@@ -2,7 +2,7 @@
 import { PLAIN_PATTERNS } from '../../../runtime/validation/plain-words';
 import { type TaskParameter, withheldAs } from '../reader';
 import { steersPrograms } from '../variables';
-import { type Command, isGivenValue, scriptIn, VALUE } from './commands';
+import { type Command, isGivenValue, namesOneOf, scriptIn, VALUE } from './commands';
 import { holdsValue, PASTED, QUOTED, type Texts } from './marks';
 import { howValueIsRun } from './runs-value';
 
@@ -75,8 +75,11 @@ function setsVariable(name: string): string {
 function verdictOn(text: string, known: string[]): Verdict {
   const mentions = (name: string): boolean => text.includes(name === '@' ? '$' : name);
   if (!holdsValue(text) && !known.some(mentions)) return { changesValue: false };
-  const { commands, changesValue, isBroken } = scriptIn(text, new Set(known));
-  if (isBroken) return { changesValue, objection: 'axf cannot follow the quotes around it' };
+  const script = scriptIn(text, new Set(known));
+  const commands = withFilesFollowed(script.commands);
+  const changesValue =
+    script.changesValue || commands.some((one) => computesWithValue(one, new Set(known)));
+  if (script.isBroken) return { changesValue, objection: 'axf cannot follow the quotes around it' };
   const more = commands.flatMap(variablesSetBy).filter((name) => !known.includes(name));
   const steering = more.find(steersPrograms);
   if (steering) return { changesValue, objection: setsVariable(steering) };
@@ -84,13 +87,43 @@ function verdictOn(text: string, known: string[]): Verdict {
   // What a command reads counts as its last word: a shell would run either.
   const objections = commands.map((command) =>
     howValueIsRun(
-      readsValue(command) && command.words.length > 0 ? [...command.words, VALUE] : command.words,
+      readsValue(command, commands) && command.words.length > 0
+        ? [...command.words, VALUE]
+        : command.words,
     ),
   );
   return { changesValue, objection: objections.find(Boolean) };
 }
 
-function readsValue({ inputs, pipedFrom }: Command): boolean {
+/** Bash runs a `$(…)` in text that it takes as arithmetic. */
+function computesWithValue({ words, assignments }: Command, known: ReadonlySet<string>): boolean {
+  const line = words.join(' ');
+  if (/^(declare|typeset|local) -\w*i/.test(line)) return true;
+  const texts = [
+    ...(/^(for )?let |^\[\[.* -(eq|ne|[lg][te]|v) /s.test(line) ? [line] : []),
+    ...assignments.flatMap((word) => /^\w+\[(.*)\]\+?=/s.exec(word)?.[1] ?? []),
+  ];
+  return texts.some((text) => text.includes(VALUE) || namesOneOf(known, text));
+}
+
+/** The name of a file to which the value is written stands for the value. */
+function withFilesFollowed(commands: Command[]): Command[] {
+  const files = new Set<string>();
+  const nameOf = (word: string): string => word.replace(/^\.\//, '');
+  const marked = (words: string[]): string[] =>
+    words.map((word) => (files.has(nameOf(word)) ? VALUE : word));
+  for (const command of commands) {
+    Object.assign(command, { words: marked(command.words), inputs: marked(command.inputs) });
+    const { words, outputs } = command;
+    const written = [...outputs, ...(words[0] === 'tee' ? words.slice(1) : [])];
+    if (written.length > 0 && (isGivenValue(command) || readsValue(command, commands)))
+      for (const word of written) if (!/^(\d*|-.*|\/dev\/.*)$/.test(word)) files.add(nameOf(word));
+  }
+  return commands;
+}
+
+function readsValue({ inputs, pipedFrom, readsAnyOutput }: Command, all: Command[]): boolean {
+  if (readsAnyOutput && all.some(isGivenValue)) return true;
   for (let earlier = pipedFrom; earlier; earlier = earlier.pipedFrom)
     if (isGivenValue(earlier)) return true;
   return inputs.some((text) => text.includes(VALUE));
@@ -102,6 +135,7 @@ function variablesSetBy(command: Command, _index: number, all: Command[]): strin
   if (/^(read|mapfile|readarray|getopts)$/.test(program))
     return all.some(isGivenValue) ? [...operands, 'REPLY', 'OPTARG'] : [];
   if (!isGivenValue(command)) return [];
+  if (program === 'printf' && operands[0] === '-v') return operands.slice(1, 2);
   if (program === 'for') return operands.slice(0, 1);
   // A function gets its words as `$1` and so on.
   const isFunction = all.some(

@@ -113,7 +113,10 @@ function unknownIn(task: TaskDefinition): string | undefined {
 
 function partsOf({ tasks, tops }: Taskfiles): Part[] {
   const partOf = (names: string[], value: JsonObject, commands: string[] = []): Part => {
-    const tables = [...tableOf([value], 'vars'), ...tableOf([value], 'env')].map(([, one]) => one);
+    const tables = [
+      ...[...tableOf([value], 'vars'), ...tableOf([value], 'env')].map(([, one]) => one),
+      value.dotenv ?? [],
+    ];
     const referred = JSON.stringify(value).match(/(?<="(var|ref)":"[^"]{0,200}?)\w+/g) ?? [];
     return {
       names,

@@ -310,3 +310,11 @@ toolTest(
     await assertShows(project, 'just.copy', {}, ['ours', 'b']);
   },
 );
+
+test('a choice that the task has dropped is reported, and --update takes the new ones', async () => {
+  const project = await imported({ justfile: '[arg("x", pattern="a|b")]\nf x:\n  echo {{x}}\n' });
+  edit(project, 'justfile', 'a|b', 'a|c');
+  assert.match((await project.axf('import --check')).stderr, /no longer takes `b` for `x`/);
+  await succeeded(project.axf('import --update'));
+  assert.match(project.read(JUST), /"x": "a \| c"/);
+});

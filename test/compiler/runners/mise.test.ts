@@ -98,8 +98,10 @@ toolTest('mise', 'mise does not ask again, and the exit code survives', async ()
 
 test('a task that moves to another of its files is still the same task', async () => {
   const moved = await imported({ 'mise.toml': 'tasks.a = "true"\n' });
-  moved.write({ 'mise.toml': null, 'mise-tasks/a': '#!/bin/sh\n' });
+  moved.write({ 'mise.toml': null, 'mise-tasks/a': '#!/bin/sh\ntrue "$@"\n' });
   assert.equal((await moved.json('import --check')).exit, 0);
+  moved.write({ 'mise-tasks/a': '#!/bin/sh\ntrue\n' });
+  assert.match((await moved.axf('import --check')).stderr, /its script does not read them/);
 });
 
 toolTest(
