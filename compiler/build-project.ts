@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { systemCauseOf } from '../runtime/base/errors';
 import { outDirOf } from '../runtime/catalog/layout';
 import { diskTree } from '../runtime/catalog/sources/disk-tree';
+import type { FileTree } from '../runtime/catalog/sources/file-tree';
 import { CompileCache } from './build/cache';
 import { checkFiles } from './build/check-files';
 import { compile } from './build/compile';
@@ -50,6 +51,15 @@ export async function buildProject(
   cache = new CompileCache(),
   tree = diskTree(resolve(options.projectRoot)),
 ): Promise<BuildResult> {
+  return (await buildWithFiles(options, cache, tree)).result;
+}
+
+/** `isRepeatable` says that the result follows from the options and from what `tree` has answered. */
+export async function buildWithFiles(
+  options: BuildOptions,
+  cache: CompileCache,
+  tree: FileTree,
+): Promise<{ result: BuildResult; files: OutputFiles | undefined; isRepeatable: boolean }> {
   const projectRoot = resolve(options.projectRoot);
   cache.startBuild();
   const { against, minLifecycle } = options;
@@ -68,7 +78,13 @@ export async function buildProject(
     return tied;
   });
   const report = new Collector();
-  const handlerModules = checkFiles(projectRoot, compilation, cache, report);
+  const { handlerModules, hasReadImports } = checkFiles(
+    projectRoot,
+    tree,
+    compilation,
+    cache,
+    report,
+  );
 
   const files = report.errorCount === 0 ? compilation.files : undefined;
   const updated = files
@@ -83,7 +99,7 @@ export async function buildProject(
     ...(options.advisoryGate ? findings.map(asAdvice) : findings),
   ]);
   const failing = ['error', options.failOn];
-  return {
+  const result = {
     ok: !(options.advisoryGate ? problems : diagnostics).some(({ severity }) =>
       failing.includes(severity),
     ),
@@ -96,6 +112,7 @@ export async function buildProject(
     handlerModules,
     taskFiles: imports.files,
   };
+  return { result, files, isRepeatable: !base && !hasReadImports };
 }
 
 function asAdvice(finding: Finding): Finding {

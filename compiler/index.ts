@@ -1,7 +1,8 @@
 import { usageError } from '../runtime/base/errors';
 import type { OptionTypes } from '../runtime/base/known-options';
 import { checkKnownOptions } from '../runtime/base/known-options';
-import { type BuildOptions, type BuildResult, buildProject } from './build-project';
+import { buildIncrementally } from './build-incrementally';
+import type { BuildOptions, BuildResult } from './build-project';
 
 export type { Capability, Catalog } from '../runtime/catalog/capability';
 export type { BuildOptions, BuildResult } from './build-project';
@@ -26,5 +27,14 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
   if (!['reviewed', 'active'].includes(minLifecycle))
     throw usageError('`minLifecycle` takes reviewed or active');
   if (!['error', 'warning'].includes(failOn)) throw usageError('`failOn` takes error or warning');
-  return buildProject(options);
+  const result = await buildIncrementally(options);
+  return { ...result, catalog: deepFreeze(result.catalog) };
+}
+
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === 'object' && value !== null && !Object.isFrozen(value)) {
+    for (const child of Object.values(value)) deepFreeze(child);
+    Object.freeze(value);
+  }
+  return value;
 }

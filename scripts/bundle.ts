@@ -5,6 +5,7 @@ import { type BuildOptions, build } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { buildHash } from './bundle/build-hash';
 import { ENTRY_POINTS, LOADERS, MAIN, planChunks } from './bundle/chunks';
+import { precompiledValidators } from './bundle/file-validators';
 import { eagerTableOf, linkChunks, tableOf } from './bundle/link';
 import { TRIM_LIBRARIES } from './bundle/trim-libraries';
 import { writeLicences } from './licences';
@@ -12,6 +13,7 @@ import { writeSchemas } from './schemas';
 
 const root = resolve(__dirname, '..');
 const dist = join(root, 'dist');
+const PLUGINS = [...TRIM_LIBRARIES, precompiledValidators];
 const OPTIONS = {
   absWorkingDir: root,
   outdir: dist,
@@ -74,7 +76,7 @@ async function bundle(): Promise<Map<string, string>> {
   const { metafile } = await build({
     ...OPTIONS,
     entryPoints: [MAIN, ...Object.values(ENTRY_POINTS)],
-    plugins: TRIM_LIBRARIES,
+    plugins: PLUGINS,
     metafile: true,
   });
   writeLicences(root, Object.keys(metafile.inputs));
@@ -99,7 +101,7 @@ async function bundle(): Promise<Map<string, string>> {
     ]),
   ];
   const files = parts.map(async ([name, input]): Promise<[string, string]> => {
-    const plugins = [linkChunks(root, name, plan), ...TRIM_LIBRARIES];
+    const plugins = [linkChunks(root, name, plan), ...PLUGINS];
     const { outputFiles } = await build({ ...OPTIONS, ...input, plugins });
     const text = outputFiles?.[0]?.text as string;
     // The bin must load on a Node without `getBuiltinModule`, to refuse it.

@@ -1,22 +1,30 @@
-import { probe, projectFile, readText } from '../../runtime/base/disk';
+import { projectFile } from '../../runtime/base/disk';
+import { hashText } from '../../runtime/base/hash';
 import { didYouMean } from '../../runtime/base/suggest';
+import type { FileTree } from '../../runtime/catalog/sources/file-tree';
 import { nameInProject, targetOf } from '../../runtime/catalog/target';
 import type { Collector } from '../diagnostics/collector';
 import type { CompileCache } from './cache';
+import type { ExportedFunctions } from './module-exports';
 import type { Resolution } from './resolve/catalog';
 
-/**
- * Checks the files that targets name, and returns the names of the handler modules. It depends on
- * the disk, so it changes no output byte.
- */
+/** Checks the files that targets name. It depends on the disk, so it changes no output byte. */
 export function checkFiles(
   projectRoot: string,
+  tree: FileTree,
   { members, catalog }: Resolution,
   cache: CompileCache,
   report: Collector,
-): string[] {
+): { handlerModules: string[]; hasReadImports: boolean } {
   const modules = new Set<string>();
-  const pathOf = (name: string): string => projectFile(projectRoot, name);
+  const analysed = new Map<string, ExportedFunctions>();
+  const analyse = (module: string): ExportedFunctions =>
+    analysed.getOrInsertComputed(module, () =>
+      (require('./module-exports') as typeof import('./module-exports')).exportedFunctions(
+        projectFile(projectRoot, module),
+      ),
+    );
+  let hasReadImports = false;
   for (const capability of Object.values(catalog.capabilities)) {
     const { id, origin } = capability;
     const target = targetOf(capability);
@@ -29,7 +37,8 @@ export function checkFiles(
     if (name) {
       // Windows adds the extension of a program itself.
       if (
-        ['', '.exe', '.cmd'].every((extension) => probe(pathOf(name + extension)) === 'missing')
+        !['', '.exe', '.cmd'].some((extension) => tree.isFile(name + extension)) &&
+        !tree.isFolder(name)
       ) {
         report.add(
           'missing-target',
@@ -41,8 +50,8 @@ export function checkFiles(
     if (target.kind !== 'module') continue;
     const { file: module, exportName: handler } = target;
     modules.add(module);
-    const text = readText(pathOf(module));
-    if (text === undefined) {
+    const content = contentOf(module, tree);
+    if (content === undefined) {
       report.add(
         'missing-target',
         at('executionTarget', 'module'),
@@ -50,10 +59,15 @@ export function checkFiles(
       );
       continue;
     }
-    const { exportedFunctions } = require('./module-exports') as typeof import('./module-exports');
-    const names = cache.remember('exports', `${module}\0${text}`, () =>
-      exportedFunctions(pathOf(module)),
-    );
+    // The analysis loads all of TypeScript. What it says of a function of the module's own can be kept.
+    const isOwn =
+      content !== 'too-large' &&
+      cache
+        .keep('functions', `${module}\0${hashText(content)}`, () => analyse(module).own)
+        .includes(handler);
+    if (isOwn) continue;
+    hasReadImports = true;
+    const { names } = analyse(module);
     if (names && !names.includes(handler)) {
       report.add(
         'unknown-handler',
@@ -65,5 +79,13 @@ export function checkFiles(
       );
     }
   }
-  return [...modules];
+  return { handlerModules: [...modules], hasReadImports };
+}
+
+function contentOf(module: string, tree: FileTree): ReturnType<FileTree['read']> {
+  try {
+    return tree.read(module);
+  } catch {
+    return undefined;
+  }
 }

@@ -26,8 +26,9 @@ export function openProject(options: Options): ProjectEdit | undefined {
 }
 
 export function rebuild({ root }: ProjectEdit): Promise<BuildResult> {
-  const { buildProject } = require('../build-project') as typeof import('../build-project');
-  return buildProject({ projectRoot: root, advisoryGate: true });
+  const { buildIncrementally } =
+    require('../build-incrementally') as typeof import('../build-incrementally');
+  return buildIncrementally({ projectRoot: root, advisoryGate: true });
 }
 
 /** On stderr, so that it is also seen beside `--json`. */

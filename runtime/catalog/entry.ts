@@ -10,9 +10,9 @@ export interface Sealed<Content> {
   content: Content;
 }
 
-export function seal<Content>(content: Content): Sealed<Content> {
-  const checksum = fingerprint(JSON.stringify(content));
-  return { generatedBy: 'axf', formatVersion: FORMAT_VERSION, checksum, content };
+/** The text of a file, around the JSON of its content. */
+export function sealedText(content: string, checksum = fingerprint(content)): string {
+  return `{"generatedBy":"axf","formatVersion":${FORMAT_VERSION},"checksum":"${checksum}","content":${content}}\n`;
 }
 
 export function unusableCatalog(reason: string): CapabilityError {

@@ -1,4 +1,5 @@
 // Files in a root's .axf folder. Each only saves work, so one that cannot be read or written is no error.
+// None is named *.json, so that formatters pass them by.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { STATE_FOLDER } from './layout';

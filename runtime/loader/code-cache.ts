@@ -1,5 +1,5 @@
-// Keeps V8's compiled code for each chunk in dist/cache, as Python does in __pycache__. Node 20 has
-// no such cache of its own.
+// Keeps V8's compiled code for each chunk in dist/cache, as Python does in __pycache__. Node's own
+// cache has one entry for a file, whatever the command, and hashes the source on every start.
 import { accessSync, constants, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';

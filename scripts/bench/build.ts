@@ -8,7 +8,7 @@ import { AXF, type BenchProject, floor, hasRealSchemas, projectOf, writeFiles } 
 
 function cold({ root, axf }: BenchProject): Work {
   return () => {
-    rmSync(join(root, 'generated'), { recursive: true });
+    for (const folder of ['generated', '.axf']) rmSync(join(root, folder), { recursive: true });
     const start = performance.now();
     axf('build')();
     return performance.now() - start;
@@ -41,7 +41,7 @@ export async function benchBuild(): Promise<void> {
       'build --check': axf('build', '--check'),
       ...(/50|real/.test(label) && { 'plain libraries': plain }),
     });
-    report(label, medians, 'build', 'floor', { atMost: 70 });
+    report(label, medians, 'build', 'floor', { atMost: 50 });
     report(label, medians, 'build --check', 'floor', { atMost: 70 });
     report(label, medians, 'plain libraries', 'build', { atLeast: 2 });
   }
@@ -52,7 +52,7 @@ export async function benchBuild(): Promise<void> {
   writeFiles(large.root, {
     'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS / 1024));",
   });
-  const { stderr } = spawnSync(process.execPath, ['-r', './peak.cjs', AXF, 'build'], {
+  const { stderr } = spawnSync(process.execPath, ['-r', './peak.cjs', AXF, 'build', '--check'], {
     cwd: large.root,
     env: ENVIRONMENT,
     encoding: 'utf8',
@@ -66,6 +66,38 @@ export async function benchBuild(): Promise<void> {
   );
 }
 
+let edits = 0;
+
+/** Renames an argument of the first capability, so that its validator and its types change too. */
+function editOne(root: string): void {
+  const file = join(root, 'manifests/m0.module.json');
+  writeFileSync(
+    file,
+    readFileSync(file, 'utf8').replace(/"(tags|extra)0\w*"/, (_, name) => `"${name}0x${edits++}"`),
+  );
+}
+
+export async function benchRebuild(): Promise<void> {
+  const projects = [
+    projectOf(20),
+    projectOf(1000),
+    projectOf(1000, 'one-entry modules'),
+    ...(hasRealSchemas() ? [projectOf(1000, 'real schemas')] : []),
+  ];
+  for (const { label, root, axf } of projects) {
+    const medians = await race(11, {
+      floor,
+      'build with no edit': axf('build'),
+      'build after one edit': () => {
+        editOne(root);
+        return axf('build')();
+      },
+    });
+    report(label, medians, 'build with no edit', 'floor', { atMost: 6 });
+    report(label, medians, 'build after one edit', 'floor', { atMost: 15 });
+  }
+}
+
 export async function benchComparison(): Promise<void> {
   const { label, root, axf } = projectOf(1000);
   const git = (...words: string[]): unknown =>
@@ -75,11 +107,15 @@ export async function benchComparison(): Promise<void> {
   git('commit', '-m', 'base');
   const file = join(root, 'manifests/m1.module.json');
   writeFileSync(file, readFileSync(file, 'utf8').replaceAll('"minimum": 0', '"minimum": -1'));
+  axf('build')();
   report(
     label,
-    await race(5, { build: axf('build'), 'build --against': axf('build', '--against', 'HEAD') }),
-    'build --against',
-    'build',
+    await race(5, {
+      'build --check': axf('build', '--check'),
+      'with --against': axf('build', '--check', '--against', 'HEAD'),
+    }),
+    'with --against',
+    'build --check',
     { atMost: 1.5 },
   );
 }
@@ -93,13 +129,11 @@ export async function benchWatch(): Promise<void> {
     });
     const builds = createInterface({ input: watcher.stdout });
     await once(builds, 'line');
-    const file = join(root, 'manifests/m0.module.json');
-    let edits = 0;
     const pause = (): Promise<unknown> => new Promise((resume) => setTimeout(resume, 400));
     const edit = async (): Promise<number> => {
       await pause();
       const start = performance.now();
-      writeFileSync(file, readFileSync(file, 'utf8').replace(/"tags0\w*"/, `"tags0x${edits++}"`));
+      editOne(root);
       await once(builds, 'line');
       const elapsed = performance.now() - start;
       await pause();

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { command, isInstalled, race, report, type Work } from './measure';
 import {
   AXF,
   type BenchProject,
   floor,
+  folderFor,
   hasRealSchemas,
   peersOf,
   projectOf,
@@ -86,7 +86,7 @@ export async function benchListing(): Promise<void> {
 }
 
 export async function benchPassThrough(): Promise<void> {
-  const root = join(projectOf(10).root, '../stream');
+  const root = folderFor('stream');
   const args = ['-c', '1000000000', '/dev/zero'];
   writeFiles(root, {
     'axf.workspace.json': {},

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { command, isInstalled, race, report, type Work } from './measure';
-import { AXF, floor, projectOf, writeFiles } from './projects';
+import { AXF, floor, folderFor, writeFiles } from './projects';
 
 const PEERS = { just: ['all'], task: ['all'], mise: ['run', '--jobs', '1', 'all'] };
 
@@ -32,7 +31,7 @@ function flowFiles(size: number): Record<string, unknown> {
 
 export async function benchFlows(): Promise<void> {
   for (const size of [3, 30, 300]) {
-    const root = join(projectOf(10).root, `../flow-${size}`);
+    const root = folderFor(`flow-${size}`);
     writeFiles(root, flowFiles(size));
     command(root, process.execPath, AXF, 'build')();
     const peers = Object.entries(PEERS).filter(([tool]) => isInstalled(tool));

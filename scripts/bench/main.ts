@@ -2,13 +2,14 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { benchBuild, benchComparison, benchWatch } from './build';
+import { benchBuild, benchComparison, benchRebuild, benchWatch } from './build';
 import { benchListing, benchPassThrough, benchPeers, benchRun, benchSandbox } from './cli';
 import { benchFlows } from './flows';
 import { benchMcp } from './mcp';
 import { ENVIRONMENT } from './measure';
 import { benchPipes } from './pipes';
 import { useRealSchemas } from './projects';
+import { benchParallel, benchSkipping } from './skipping';
 import { benchTypeCheck, benchWrappers } from './wrappers';
 
 const SECTIONS: Record<string, () => Promise<void>> = {
@@ -16,6 +17,8 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   sandbox: benchSandbox,
   peers: benchPeers,
   flows: benchFlows,
+  parallel: benchParallel,
+  skipping: benchSkipping,
   wrappers: benchWrappers,
   mcp: benchMcp,
   list: benchListing,
@@ -23,6 +26,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   stream: benchPassThrough,
   pipes: benchPipes,
   build: benchBuild,
+  rebuild: benchRebuild,
   against: benchComparison,
   watch: benchWatch,
 };
@@ -37,7 +41,7 @@ async function main(): Promise<void> {
     throw new Error(`no section \`${unknown}\`; there are ${Object.keys(SECTIONS).join(', ')}`);
   if (values.schemas) useRealSchemas(values.schemas);
 
-  const versions = ['npm', 'just', 'task', 'mise'].map((tool) => {
+  const versions = ['npm', 'just', 'task', 'mise', 'turbo'].map((tool) => {
     const { stdout } = spawnSync(tool, ['--version'], { env: ENVIRONMENT, encoding: 'utf8' });
     return `${tool} ${/\d[\d.]+/.exec(stdout ?? '')?.[0] ?? 'absent'}`;
   });

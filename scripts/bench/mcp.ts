@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { ENVIRONMENT, isInstalled, race, report, type Work } from './measure';
-import { AXF, peersOf, projectOf } from './projects';
+import { AXF, floor, peersOf, projectOf } from './projects';
 
 interface Session {
   request(method: string, params: object): Promise<void>;
@@ -10,7 +10,7 @@ interface Session {
 }
 
 /** The handshake of the 2025 revisions, which both servers speak, with no client library's cost. */
-async function connect(cwd: string, file: string, args: string[]): Promise<Session> {
+export async function connect(cwd: string, file: string, args: string[]): Promise<Session> {
   const server = spawn(file, args, { cwd, env: ENVIRONMENT, stdio: ['pipe', 'pipe', 'ignore'] });
   const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   const send = (message: object): unknown =>
@@ -68,9 +68,14 @@ export async function benchMcp(): Promise<void> {
       sessions.push(session);
       calling[`${name} call`] = () => session.request('tools/call', server.call);
     }
-    const medians = { ...(await race(21, connecting)), ...(await race(101, calling)) };
+    const medians = {
+      ...(await race(21, connecting)),
+      ...(await race(101, calling)),
+      ...(await race(21, { floor })),
+    };
     await Promise.all(sessions.map((session) => session.close()));
     report(`MCP, ${label}`, medians, 'axf connect', 'mise connect', { atMost: 1.5 });
+    report(`MCP, ${label}`, medians, 'axf call', 'floor', { atMost: 0.1 });
     report(`MCP, ${label}`, medians, 'mise call', 'axf call', { atLeast: 3 });
   }
 }

@@ -10,6 +10,9 @@ export const ENVIRONMENT = {
   ...inherited,
   MISE_OFFLINE: '1',
   MISE_YES: '1',
+  TURBO_TELEMETRY_DISABLED: '1',
+  TURBO_NO_UPDATE_NOTIFIER: '1',
+  WIREIT_PARALLEL: '2',
   npm_config_update_notifier: 'false',
 } as Record<string, string>;
 
@@ -26,7 +29,7 @@ export function command(cwd: string, file: string, ...args: string[]): Work {
 }
 
 export function isInstalled(tool: string): boolean {
-  return spawnSync(tool, ['--version'], { env: ENVIRONMENT }).status === 0;
+  return spawnSync(tool, ['--version'], { env: ENVIRONMENT }).error === undefined;
 }
 
 /** Alternates the contenders, starting each round with the next, and gives median milliseconds. */

@@ -28,6 +28,10 @@ Object.assign(ENVIRONMENT, {
   XDG_STATE_HOME: scratch,
 });
 
+export function folderFor(name: string): string {
+  return join(scratch, name);
+}
+
 export function writeFiles(root: string, files: Record<string, unknown>): void {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });

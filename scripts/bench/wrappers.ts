@@ -1,7 +1,28 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
-import { command, ENVIRONMENT, race, report } from './measure';
+import { command, ENVIRONMENT, race, report, type Work } from './measure';
 import { floor, projectOf, REPOSITORY, writeFiles } from './projects';
+
+/** A script that stays running, and makes one call of the wrappers each time that it is asked. */
+export function warmScript(
+  root: string,
+  expression: string,
+): { call: Work; close(): Promise<unknown> } {
+  writeFiles(root, {
+    'serve.mjs': `import { capabilities } from './generated/index.mjs';
+      for await (const _ of process.stdin) process.stdout.write(\`\${Boolean(await ${expression})}\`);`,
+  });
+  const script = spawn(process.execPath, ['serve.mjs'], {
+    cwd: root,
+    env: ENVIRONMENT,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  return {
+    call: () => Promise.all([once(script.stdout, 'data'), script.stdin.write('.')]),
+    close: () => Promise.all([once(script, 'close'), script.stdin.end()]),
+  };
+}
 
 export async function benchWrappers(): Promise<void> {
   for (const size of [10, 1000, 10_000]) {

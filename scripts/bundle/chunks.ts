@@ -31,7 +31,7 @@ export const LOADERS = ['axf.cjs', 'runtime.js'];
 
 /** Libraries that are large, and shared or seldom needed. Any other goes with the code that uses it. */
 const LIBRARY =
-  /^(ajv(?!\/dist\/runtime)|ajv-formats|cross-spawn|dotenv|fast-glob|jsonc-parser|picomatch|smol-toml)(?=\/|$)/;
+  /^(ajv(?!\/dist\/runtime)|ajv-formats|cross-spawn|dotenv|fast-glob|json-schema-to-typescript|jsonc-parser|picomatch|smol-toml)(?=\/|$)/;
 
 /** The first match decides, for what is not in start.js. */
 const FOLDERS: [chunk: string, files: RegExp][] = [
@@ -43,9 +43,11 @@ const FOLDERS: [chunk: string, files: RegExp][] = [
     'inspect.js',
     /^runtime\/|cli\/(run|complete|commands\/(inspect|completions))|describe\/|json-schema\/(walk|secret-paths)|parameter-names|read-catalog|catalog-file|short-paths|unknown-path|run-line-errors/,
   ],
+  ['file-validators.js', /load\/fits-schema/],
   ['emit.js', /^compiler\/build\/emit\//],
   ['runners.js', /^compiler\/(runners\/|authoring\/import\/|gate\/code\/)/],
-  ['core.js', /^compiler\/(build|json-schema|schemas|gate|build-project)/],
+  ['saved.js', /^compiler\/build(-incrementally|\/(saved\/|cache|output\/plan))/],
+  ['core.js', /^compiler\/(build|json-schema|schemas|gate)/],
   ['authoring.js', /^compiler\/(authoring|watch|mcp\/install)/],
   ['mcp.js', /^compiler\/mcp\//],
   ['commands.js', /./],

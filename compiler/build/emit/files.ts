@@ -1,5 +1,11 @@
-import { type Capability, FORMAT_VERSION, isOffered } from '../../../runtime/catalog/capability';
-import { seal } from '../../../runtime/catalog/entry';
+import { fingerprint } from '../../../runtime/base/fingerprint';
+import {
+  type Capability,
+  type Entry,
+  FORMAT_VERSION,
+  isOffered,
+} from '../../../runtime/catalog/capability';
+import { sealedText } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
   DECLARATIONS_FILE,
@@ -34,23 +40,34 @@ export async function emitFiles(
   const files: OutputFiles = new Map([[LOADER_FILE, emitLoader()]]);
   const declared = new Map<string, Declared>();
   for (const [id, entry] of entries) {
-    const { capability } = entry;
-    declared.set(
-      id,
-      await cache.about(capability, 'types', () =>
-        declareCapability(capability, members.get(id) as Member, cache),
-      ),
+    const emitted = await cache.about(entry, 'emitted', () =>
+      emitEntry(entry, members.get(id) as Member, cache),
     );
-    files.set(
-      entryFile(id),
-      cache.about(entry, 'text', () => `${JSON.stringify(seal(entry))}\n`),
-    );
+    declared.set(id, emitted.declared);
+    files.set(entryFile(id), emitted.text);
   }
   files.set(WRAPPERS_FILE, emitWrappers(released, paths, settings));
   files.set(DECLARATIONS_FILE, emitDeclarations(declared, paths));
   files.set(PATHS_FILE, emitPathIndex(capabilities));
   files.set(CATALOG_FILE, emitCatalog(capabilities, cache));
   return files;
+}
+
+async function emitEntry(
+  entry: Entry,
+  member: Member,
+  cache: CompileCache,
+): Promise<{ text: string; declared: Declared }> {
+  const content = JSON.stringify(entry);
+  // A handler's type has the arguments that its entry leaves out.
+  const received = entry.capability.executionTarget.module
+    ? JSON.stringify(member.definition.signature?.schema)
+    : '';
+  const { checksum, declared } = await cache.keepAwaited('entry', content + received, async () => ({
+    checksum: fingerprint(content),
+    declared: await declareCapability(entry.capability, member, cache),
+  }));
+  return { text: sealedText(content, checksum), declared };
 }
 
 /** Indented JSON, from remembered pieces. */

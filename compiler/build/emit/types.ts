@@ -1,4 +1,4 @@
-import { compile, type JSONSchema } from 'json-schema-to-typescript';
+import type { JSONSchema } from 'json-schema-to-typescript';
 import type { JsonObject } from '../../../runtime/base/api';
 import { definitionsOf, type Schema } from '../../json-schema/walk';
 import type { CompileCache } from '../cache';
@@ -32,6 +32,8 @@ export async function namedTypesOf(
 }
 
 async function typeExpression(schema: JSONSchema): Promise<string> {
+  const { compile } =
+    require('json-schema-to-typescript') as typeof import('json-schema-to-typescript');
   const declaration = await compile(schema, 'T', {
     bannerComment: '',
     declarationStyle: 'type',

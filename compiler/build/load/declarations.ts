@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../../runtime/base/api';
+import type { Json, JsonObject } from '../../../runtime/base/api';
 import { isObject, own } from '../../../runtime/base/json-value';
 import { entryIn, kindOf } from '../../../runtime/catalog/declarations';
-import type { Collector } from '../../diagnostics/collector';
+import { Collector } from '../../diagnostics/collector';
 import {
   type JsonPath,
   keyOf,
@@ -11,6 +11,7 @@ import {
 } from '../../diagnostics/place';
 import { capabilitySchema, REQUIRED_FIELDS } from '../../schemas/capability';
 import type { Manifest, ModuleFile, MountFile } from '../../schemas/types';
+import type { CompileCache } from '../cache';
 import { parseSource } from './parse';
 import { howToAdd, validateFile } from './validate';
 
@@ -44,12 +45,14 @@ export interface FileContents {
   isIncomplete?: boolean;
 }
 
-export function readDeclarations(source: SourceFile, report: Collector): FileContents {
+export function readDeclarations(
+  source: SourceFile,
+  cache: CompileCache,
+  report: Collector,
+): FileContents {
   const incomplete = { declarations: [], isIncomplete: true };
-  const value = parseSource(source, report);
-  if (value === undefined) return incomplete;
   const kind = kindOf(source.name);
-  const problems = validateFile(kind, value, source, report);
+  const { value, problems } = checkedValue(source, cache, report);
   if (!isObject(value) || problems.some((path) => path.length === 0)) return incomplete;
 
   if (kind === 'mount') {
@@ -75,6 +78,25 @@ export function readDeclarations(source: SourceFile, report: Collector): FileCon
     ownPath: [],
   };
   return { value, declarations: [declaration], isIncomplete: unusable.has('id') };
+}
+
+/** A file that has had no problem is not checked again. */
+function checkedValue(
+  source: SourceFile,
+  cache: CompileCache,
+  report: Collector,
+): { value?: Json; problems: JsonPath[] } {
+  const kind = kindOf(source.name);
+  const check = (found: Collector): { value?: Json; problems: JsonPath[] } => {
+    const value = parseSource(source, found);
+    return { value, problems: value === undefined ? [] : validateFile(kind, value, source, found) };
+  };
+  const clean = cache.keep(`${kind} file`, source.text, () => {
+    const found = new Collector();
+    const { value } = check(found);
+    return found.diagnostics.length === 0 && JSON.stringify(value);
+  });
+  return clean ? { value: JSON.parse(clean), problems: [] } : check(report);
 }
 
 function without(fields: object, keys: Set<string>): object {

@@ -1,4 +1,3 @@
-import Ajv, { type ValidateFunction } from 'ajv';
 import type { Json, JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { askIfMeant, closest, didYouMean } from '../../../runtime/base/suggest';
@@ -6,8 +5,9 @@ import { joinWords, quoted } from '../../../runtime/base/text';
 import { describePath, explainErrors, type Violation } from '../../../runtime/validation/explain';
 import type { Collector } from '../../diagnostics/collector';
 import { type JsonPath, keyOf, locator, type SourceFile } from '../../diagnostics/place';
-import { FILE_SCHEMAS, type SourceKind } from '../../schemas';
+import type { SourceKind } from '../../schemas';
 import { capabilitySchema } from '../../schemas/capability';
+import { fitsSchema } from './fits-schema';
 
 /** What other runners call these keys. */
 const SYNONYMS: Record<string, string> = {
@@ -23,17 +23,6 @@ const SYNONYMS: Record<string, string> = {
   dotenv: 'envFile',
 };
 
-const ajv = new Ajv({
-  allErrors: true,
-  verbose: true,
-  messages: false,
-  strict: false,
-  meta: false,
-  validateSchema: false,
-  ownProperties: true,
-  code: { optimize: false },
-});
-
 /** Reports where `value` breaks its file's schema, and returns the paths that cannot be used. */
 export function validateFile(
   kind: SourceKind,
@@ -41,9 +30,9 @@ export function validateFile(
   source: SourceFile,
   report: Collector,
 ): JsonPath[] {
-  const validate: ValidateFunction = ajv.compile(FILE_SCHEMAS[kind]);
-  if (validate(value)) return [];
-  const violations = explainErrors(validate.errors ?? []);
+  if (fitsSchema(kind, value)) return [];
+  const { schemaErrors } = require('./schema-errors') as typeof import('./schema-errors');
+  const violations = explainErrors(schemaErrors(kind, value));
   const otherKind = misnamedKind(kind, value);
   if (otherKind) {
     const message = `this looks like a ${otherKind} file, but its name does not end in .${otherKind}.json`;

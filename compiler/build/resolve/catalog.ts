@@ -41,7 +41,7 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
   const report = new Collector();
   const files = sources.files.map((source) =>
     cache.remember(`file ${source.pack}`, `${source.name}\0${source.text}`, () =>
-      parseFile(source),
+      parseFile(source, cache),
     ),
   );
   const { workspace, workspaceSource } = sources;
@@ -111,9 +111,9 @@ export function resolveCatalog(sources: Sources, cache: CompileCache): Resolutio
   };
 }
 
-function parseFile(source: SourceFile): ParsedFile {
+function parseFile(source: SourceFile, cache: CompileCache): ParsedFile {
   const report = new Collector();
-  const contents = readDeclarations(source, report);
+  const contents = readDeclarations(source, cache, report);
   return {
     ...contents,
     name: source.name,

@@ -246,9 +246,7 @@ function compiled(
 ): CompiledSchema | undefined {
   try {
     const rules = rulesOnly(schema);
-    const validator = cache.remember('validator', JSON.stringify(rules), () =>
-      compileValidator(rules),
-    );
+    const validator = cache.keep('validator', JSON.stringify(rules), () => compileValidator(rules));
     return { schema, validator };
   } catch (error) {
     const reason = error instanceof RangeError ? 'it is too large' : messageOf(error);

@@ -40,8 +40,9 @@ export const buildCommand: Command = {
       const { watchProject } = require('../../watch') as typeof import('../../watch');
       return watchProject(buildOptions, report);
     }
-    const { buildProject } = require('../../build-project') as typeof import('../../build-project');
-    const result = await buildProject(buildOptions);
+    const { buildIncrementally } =
+      require('../../build-incrementally') as typeof import('../../build-incrementally');
+    const result = await buildIncrementally(buildOptions);
     report(result);
     return result.ok ? 0 : 1;
   },

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fingerprint } from '../../base/fingerprint';
+import { hashText } from '../../base/hash';
 import { type Host, locate } from '../../base/host';
 import type { PreparedCall } from '../../call/prepare';
 import { variable } from '../../plan/environment';
 import { hostVars } from '../../plan/host-vars';
-import { hashText } from './hash';
 import type { FileSet } from './listing';
 
 /** In the order in which they are compared, with the reason that a difference gives. */

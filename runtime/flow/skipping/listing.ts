@@ -2,7 +2,7 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { systemCauseOf } from '../../base/errors';
-import { HASH_LENGTH, hashFile, hashText } from './hash';
+import { HASH_LENGTH, hashFile, hashText } from '../../base/hash';
 import type { Matches } from './match-files';
 
 /** The files that match `globs` in `folder`; or without a folder, those whole paths, which may be missing. */

@@ -1,7 +1,7 @@
 // Keeps listings from run to run, in memory and in .axf.
 import { fingerprint } from '../../base/fingerprint';
+import { HASH_LENGTH } from '../../base/hash';
 import { readState, statePath, writeState } from '../../catalog/state';
-import { HASH_LENGTH } from './hash';
 import { type FileSet, type Listing, list } from './listing';
 
 /** A listing is checked against the disk before each use, so a process may keep one for ever. */
@@ -26,7 +26,7 @@ export class Listings {
   look(set: FileSet): Look {
     const key = JSON.stringify(set);
     return this.#current.getOrInsertComputed(key, () => {
-      const file = statePath(this.root, `files-1/${fingerprint(key)}.json`);
+      const file = statePath(this.root, `files-1/${fingerprint(key)}`);
       const previous = remembered.get(key) ?? storedIn(file, key);
       const listing = list(set, previous);
       if (remembered.size >= MOST_REMEMBERED) remembered.clear();

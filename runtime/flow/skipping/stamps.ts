@@ -42,7 +42,7 @@ export class StampFile {
   ) {
     const folder = `runs-1/${fingerprint(id)}`;
     this.#folder = statePath(root, folder);
-    this.name = `${folder}/${slot}.json`;
+    this.name = `${folder}/${slot}`;
   }
 
   /**
@@ -55,7 +55,7 @@ export class StampFile {
     const own = `running-${process.pid}-${Math.random().toString(36).slice(2)}`;
     const spoiled = (name: string): string => inFolder(name.replace('running', 'spoiled'));
     const isClaimed = succeeds(() => {
-      rmSync(inFolder(`${this.slot}.json`), { force: true });
+      rmSync(inFolder(`${this.slot}`), { force: true });
       makeStateFolder(this.root, this.#folder);
       writeFileSync(inFolder(own), '');
       for (const name of readdirSync(this.#folder)) {
@@ -72,10 +72,10 @@ export class StampFile {
         stamp !== undefined &&
         succeeds(() => {
           writeFileSync(inFolder(own), JSON.stringify(stamp), { flag: 'r+' });
-          renameSync(inFolder(own), inFolder(`${this.slot}.json`));
+          renameSync(inFolder(own), inFolder(`${this.slot}`));
         });
       if (!isSaved)
-        for (const path of [inFolder(own), spoiled(own), inFolder(`${this.slot}.json`)])
+        for (const path of [inFolder(own), spoiled(own), inFolder(`${this.slot}`)])
           succeeds(() => rmSync(path, { force: true }));
       return isSaved;
     };

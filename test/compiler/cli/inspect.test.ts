@@ -116,10 +116,12 @@ test('every command has help', async () => {
 
 test('build, list, inspect and help run no generated code', async () => {
   const here = await project();
-  const { seal } = await import('../../../runtime/catalog/entry');
+  const { sealedText } = await import('../../../runtime/catalog/entry');
   const name = 'generated/axf/global.ship.it.json';
   const { content } = JSON.parse(here.read(name));
-  here.write({ [name]: seal({ ...content, validators: { args: 'process.exit(77)' } }) });
+  here.write({
+    [name]: sealedText(JSON.stringify({ ...content, validators: { args: 'process.exit(77)' } })),
+  });
   assert.equal((await here.axf('run --dry-run ship it v1 --stage dev')).code, 77);
   for (const line of ['inspect ship it', 'run ship it --help', 'list', 'build'])
     await succeeded(here.axf(line));

@@ -7,7 +7,7 @@ const CHUNK_BYTES = 1024 * 1024;
 
 let chunk: Buffer | undefined;
 
-export function hashText(text: string): string {
+export function hashText(text: string | Uint8Array): string {
   return process
     .getBuiltinModule('node:crypto')
     .hash('sha256', text, 'base64url')
