@@ -29,8 +29,8 @@ interface Part {
 export class JobLog {
   end = 0;
   #parts: Part[] = [];
-  /** What follows the files. */
-  #recent: Buffer[] = [];
+  /** What follows the files. It stays text, since buffers pile up for long before they are collected. */
+  #recent = '';
   #recentStart = 0;
 
   /** The first place that can still be read. */
@@ -39,31 +39,30 @@ export class JobLog {
   }
 
   append(text: string): void {
-    const bytes = Buffer.from(text);
-    this.#recent.push(bytes);
-    this.end += bytes.length;
+    this.#recent += text.toWellFormed();
+    this.end += Buffer.byteLength(text);
     if (this.end - this.#recentStart > MOST_IN_MEMORY) this.save();
   }
 
   /** Moves what is in memory to the disk, and returns that file; null when it cannot be written. */
   save(): string | null {
-    const [start, bytes] = [this.#recentStart, Buffer.concat(this.#recent)];
+    const [start, text] = [this.#recentStart, this.#recent];
     const last = this.#parts.at(-1);
-    if (last && bytes.length === 0) return last.file;
+    if (last && text === '') return last.file;
     try {
       const part =
         last && last.end - last.start < FILE_BYTES ? last : { file: newFile(), start, end: start };
       if (part !== last) this.#parts.push(part);
       for (const old of this.#parts.splice(0, Math.max(0, this.#parts.length - 2))) removeFile(old);
-      writeFileSync(part.file, bytes, { flag: 'a', mode: 0o600 });
+      writeFileSync(part.file, text, { flag: 'a', mode: 0o600 });
       part.end = this.end;
-      [this.#recent, this.#recentStart] = [[], this.end];
+      [this.#recent, this.#recentStart] = ['', this.end];
       return part.file;
     } catch {
       // A full disk must not end the job, so only the latest output is kept.
       for (const old of this.#parts.splice(0)) removeFile(old);
-      const latest = Buffer.from(bytes.subarray(-MOST_IN_MEMORY / 2));
-      [this.#recent, this.#recentStart] = [[latest], this.end - latest.length];
+      const latest = text.slice(-MOST_IN_MEMORY / 4).replace(/^[\uDC00-\uDFFF]/, '');
+      [this.#recent, this.#recentStart] = [latest, this.end - Buffer.byteLength(latest)];
       return null;
     }
   }
@@ -83,13 +82,13 @@ export class JobLog {
     }
     const first = Math.max(from, this.#recentStart);
     if (first < to)
-      Buffer.concat(this.#recent).copy(bytes, first - from, first - this.#recentStart);
+      Buffer.from(this.#recent).copy(bytes, first - from, first - this.#recentStart);
     return bytes;
   }
 
   remove(): void {
     for (const part of this.#parts.splice(0)) removeFile(part);
-    [this.#recent, this.#recentStart] = [[], this.end];
+    [this.#recent, this.#recentStart] = ['', this.end];
   }
 }
 
