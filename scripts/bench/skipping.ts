@@ -40,8 +40,7 @@ function project(size: number, filesEach: number): string {
         all: { steps: [{ parallel: names }] },
       },
     },
-    'call.mjs':
-      "import { capabilities } from './generated/index.mjs';\nawait capabilities.all({}, { jobs: 2 });",
+    'call.mjs': "import { capabilities } from './generated/index.mjs';\nawait capabilities.all();",
     'Taskfile.yml': {
       version: '3',
       tasks: { ...each((sources) => ({ cmds: ['/bin/true'], sources })), all: { deps: names } },

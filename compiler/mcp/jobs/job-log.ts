@@ -81,8 +81,7 @@ export class JobLog {
       }
     }
     const first = Math.max(from, this.#recentStart);
-    if (first < to)
-      Buffer.from(this.#recent).copy(bytes, first - from, first - this.#recentStart);
+    if (first < to) Buffer.from(this.#recent).copy(bytes, first - from, first - this.#recentStart);
     return bytes;
   }
 

@@ -54,7 +54,8 @@ test('caches are named by the content of the chunks, since V8 compares only thei
   const names = readdirSync(dist).filter((name) => name.endsWith('.js') && !LOADERS.includes(name));
   const used = [...new Set(readdirSync(join(dist, 'cache')).map((name) => name.split('-')[0]))];
   // The hash is put into the chunks after it is made.
-  const textOf = (name) => readFileSync(join(dist, name), 'utf8').replace(used[0], 'AXF_BUILD_HASH');
+  const textOf = (name) =>
+    readFileSync(join(dist, name), 'utf8').replace(used[0], 'AXF_BUILD_HASH');
   const chunks = new Map(names.map((name) => [name, textOf(name)]));
   const hash = buildHash(chunks);
   assert.deepEqual(used, [hash]);

@@ -1,5 +1,5 @@
 // Jobs under load. These read /proc, so they need Linux.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { rawServer } from '../../support/mcp';
@@ -23,11 +23,9 @@ const project = once(() =>
   }),
 );
 
-async function serve() {
+async function serve(variables = {}) {
   const temp = scratchFolder();
-  // Left alone, V8 grows its young generation by some 80 MB over the first gigabyte, which would pass for a leak.
-  const env = { TMPDIR: temp, NODE_OPTIONS: '--max-semi-space-size=2' };
-  const { running, call } = rawServer(await project(), [], env);
+  const { running, call } = rawServer(await project(), [], { TMPDIR: temp, ...variables });
   const tool = async (name, input = {}) =>
     (await call({ name, arguments: input })).structuredContent;
   const logs = () =>
@@ -106,7 +104,12 @@ for (const [how, stop] of [
 linuxTest(
   'a service that prints 1 GB leaves the server’s memory flat, and its log bounded',
   async () => {
-    const { running, tool, logs, proc } = await serve();
+    // Left alone, V8 lets up to 80 MB of garbage pile up, which would pass for a leak.
+    const collector = join(scratchFolder(), 'collect.cjs');
+    writeFileSync(collector, 'setInterval(gc, 100).unref();');
+    const { running, tool, logs, proc } = await serve({
+      NODE_OPTIONS: `--expose-gc --max-semi-space-size=2 -r ${collector}`,
+    });
     const peakMegabytes = () =>
       Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`${proc}/status`, 'utf8'))[1]) / 1024;
     const { job } = await tool('flood');
