@@ -22,6 +22,8 @@ export interface Host extends Roots {
   readText(path: string): string | undefined;
   /** The first few hundred bytes of a file, which is enough for a `#!` line. */
   readHead(path: string): string | undefined;
+  /** Shares an answer about the disk among the steps of a flow, while they are being planned. */
+  shared?<Value>(question: string, answer: () => Value): Value;
 }
 
 export function pathsOf({ platform }: Pick<Host, 'platform'>): PlatformPath {

@@ -39,8 +39,14 @@ export function confine(
     );
   if (machine.kind === null || !isWanted) return undefined;
   const declared = instead ?? declaredFolders(capability);
-  const sources = layoutOf(host.projectRoot, Object.keys(origin.fingerprints));
-  return planGrants({ ...request, declared, sources }, host, machine);
+  const ownFiles = Object.keys(origin.fingerprints);
+  const plan = (): Confinement =>
+    planGrants(
+      { ...request, declared, sources: layoutOf(host.projectRoot, ownFiles) },
+      host,
+      machine,
+    );
+  return host.shared?.(JSON.stringify([request, declared, ownFiles]), plan) ?? plan();
 }
 
 const sourcesByRoot = new Map<string, SourceFiles>();

@@ -1,6 +1,7 @@
 // Reading one capability of a built project, at a cost that does not grow with the catalog.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../base/disk';
 import { CapabilityError, refusal } from '../base/errors';
 import { type Capability, type Entry, prefixesOf, SCOPES } from './capability';
 import { openEntry } from './entry';
@@ -11,6 +12,8 @@ import { SourceFiles } from './sources/source-files';
 /** A project's generated files, and the sources that they must still agree with. */
 export class BuiltProject {
   readonly sources: SourceFiles;
+  /** An entry stays the same object while its file does, so that a server need not check it all again. */
+  readonly #entries = new Map<string, { text: string | undefined; entry: Entry }>();
   readonly #ownTheirPaths = new WeakSet<Capability>();
 
   constructor(readonly root: string) {
@@ -25,7 +28,16 @@ export class BuiltProject {
   entryAsBuilt(id: string): Entry | undefined {
     const name = `${this.outDir}/${entryFile(id)}`;
     const path = join(this.root, name);
-    return existsSync(path) ? openEntry(name, () => readJson(path)) : undefined;
+    if (!existsSync(path)) return undefined;
+    const text = readText(path);
+    const known = this.#entries.get(id);
+    const entry =
+      known && known.text === text
+        ? known.entry
+        : openEntry(name, () => (text === undefined ? readJson(path) : JSON.parse(text)));
+    this.#entries.set(id, { text, entry });
+    this.#ownTheirPaths.delete(entry.capability);
+    return entry;
   }
 
   /**
@@ -43,7 +55,8 @@ export class BuiltProject {
   freshEntry(id: string): Entry {
     const entry = this.entryAsBuilt(id);
     if (!entry) throw mixedBuilds(this.outDir);
-    this.checkFresh(entry.capability);
+    // It is called by its ID, so whether its path is its own does not matter.
+    checkFresh(entry.capability, this.sources);
     return entry;
   }
 

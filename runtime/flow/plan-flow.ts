@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { JsonObject } from '../base/api';
 import { CapabilityError } from '../base/errors';
+import type { Host } from '../base/host';
 import type { CallContext } from '../call/context';
 import type { InvokeOptions } from '../call/options';
 import { type PreparedCall, prepareCall } from '../call/prepare';
@@ -41,6 +42,28 @@ export interface PlannedFlow {
 }
 
 export function planFlow(
+  entry: Entry,
+  given: unknown,
+  context: CallContext,
+  options: InvokeOptions,
+): PlannedFlow {
+  let answers: Map<string, unknown> | undefined = new Map();
+  const shared = <Value>(question: string, answer: () => Value): Value =>
+    answers ? (answers.getOrInsertComputed(question, answer) as Value) : answer();
+  const { env, probe } = context.host;
+  const host: Host = {
+    ...context.host,
+    env: { ...env },
+    shared,
+    probe: (path) => shared(path, () => probe(path)),
+  };
+  const flow = planCalls(entry, given, { ...context, host }, options);
+  // From here on, commands may change the disk.
+  answers = undefined;
+  return flow;
+}
+
+function planCalls(
   entry: Entry,
   given: unknown,
   context: CallContext,

@@ -4,8 +4,10 @@ import { spawnSync } from 'node:child_process';
 export type Work = () => unknown;
 export type Medians = Record<string, number>;
 
-// Node reads that file at start-up, which would flatter every ratio.
-const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
+// Node reads the certificates at start-up, which would flatter every ratio. wireit would heed npm's variables.
+const inherited = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(NODE_EXTRA_CA_CERTS$|npm_)/.test(name)),
+);
 export const ENVIRONMENT = {
   ...inherited,
   MISE_OFFLINE: '1',

@@ -112,7 +112,7 @@ export async function benchSkipping(): Promise<void> {
     const server = await connect(root, process.execPath, [AXF, 'mcp', '--tools', 'router']);
     const script = warmScript(root, 'capabilities.all()');
     const medians = withBestPeer(
-      await race(15, {
+      await race(filesEach > 100 ? 5 : 15, {
         ...contenders,
         'running MCP server': () =>
           server.request('tools/call', { name: 'run', arguments: { id: 'all' } }),
@@ -137,7 +137,7 @@ export async function benchSkipping(): Promise<void> {
         return work();
       },
     ]);
-    const edited = await race(7, Object.fromEntries(afterEdit));
+    const edited = await race(filesEach > 100 ? 3 : 7, Object.fromEntries(afterEdit));
     for (const peer of peers) report(`${label}, one edited`, edited, peer, 'run');
   }
 }
