@@ -177,6 +177,16 @@ test(
       (await axf('run', 'greet', '--to', 'a@example.com')).stdout,
       '["--to","a@example.com"]\n',
     );
+    project.write({
+      ...manifests(
+        manifest('workspace.outer', { executionTarget: { module: 'outer.mjs', handler: 'outer' } }),
+      ),
+      'outer.mjs': `import { capabilities } from './generated/index.mjs';
+        export const outer = () => capabilities.greet({ to: 'b@example.com' });`,
+    });
+    await axf('build');
+    for (const how of [[], ['--sandbox']].slice(0, HAS_SANDBOX ? 2 : 1))
+      assert.match((await axf('run', ...how, 'outer')).stdout, /b@example\.com/);
   },
   SLOW,
 );

@@ -1,6 +1,7 @@
 // The names of the files in a project. The generated ones are relative to `outDir`.
 import { posix } from 'node:path';
 
+export const RUNTIME_PACKAGE = 'axf-compiler/runtime';
 /** What axf remembers between runs. It is always safe to delete. */
 export const STATE_FOLDER = '.axf';
 export const WORKSPACE_FILE = 'axf.workspace.json';

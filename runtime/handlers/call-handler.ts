@@ -2,6 +2,7 @@ import type { HandlerContext, JsonObject } from '../base/api';
 import { CapabilityError, messageOf } from '../base/errors';
 import { type HandlerScope, type Inheritance, runInScope } from '../base/outer-calls';
 import { adoptChildren } from './children';
+import { lendRuntime } from './lend-runtime';
 
 /** A call to a project's handler, as plain data that can cross into another process. */
 export interface HandlerCall {
@@ -70,6 +71,7 @@ export function callOwningProcess(call: HandlerCall, link: HandlerLink): Promise
     process.setMaxListeners(process.getMaxListeners() + 1);
     process.on('uncaughtException', (error) => fail(`failed: ${messageOf(error)}`));
     process.once('beforeExit', () => fail('returned a promise that never settled'));
+    lendRuntime(call.file);
     callHandler(call, link).then(resolve, reject);
   });
 }

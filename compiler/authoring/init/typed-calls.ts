@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { detect, resolveCommand } from 'package-manager-detector';
 import { probe } from '../../../runtime/base/disk';
 import { WRAPPERS_FILE } from '../../../runtime/catalog/layout';
-import { installedPackage, PACKAGE_NAME } from './installed-package';
+import { installedPackage } from './installed-package';
 
 /** How to get typed calls, in a project where JavaScript could make them. */
 export async function typedCallsAdvice(
@@ -15,7 +15,6 @@ export async function typedCallsAdvice(
   if (installedPackage(projectRoot)) return `For typed calls: ${usage}`;
   const agent = (await detect({ cwd: projectRoot }))?.agent ?? 'npm';
   const atRoot = agent.startsWith('pnpm') && has('pnpm-workspace.yaml') ? ['-w'] : [];
-  const { command = 'npm', args = [] } =
-    resolveCommand(agent, 'add', ['-D', ...atRoot, PACKAGE_NAME]) ?? {};
-  return `For typed calls, run \`${[command, ...args].join(' ')}\`, then: ${usage}`;
+  const { command = 'npm', args = [] } = resolveCommand(agent, 'add', ['-D', ...atRoot]) ?? {};
+  return `For typed calls, run \`${[command, ...args].join(' ')} <tarball or git URL>\` with the one that this axf came from, then: ${usage}`;
 }

@@ -1,9 +1,9 @@
 import { StructureKind, type Structures, VariableDeclarationKind } from 'ts-morph';
+import { RUNTIME_PACKAGE } from '../../../runtime/catalog/layout';
 import type { PathTree } from '../../../runtime/wrappers/build';
 import type { Declared } from './declare-capability';
 import { isBranch, propertyName } from './path-tree';
 import { printFile } from './print';
-import { RUNTIME_PACKAGE } from './wrappers';
 
 function constant(name: string, type: string): Structures {
   return {

@@ -1,11 +1,9 @@
 import { StructureKind, VariableDeclarationKind, Writers } from 'ts-morph';
 import { type Capability, FORMAT_VERSION } from '../../../runtime/catalog/capability';
-import { LOADER_FILE } from '../../../runtime/catalog/layout';
+import { LOADER_FILE, RUNTIME_PACKAGE } from '../../../runtime/catalog/layout';
 import type { PathTree } from '../../../runtime/wrappers/build';
 import { isCalledImplicitly } from '../../catalog/short-paths';
 import { printFile } from './print';
-
-export const RUNTIME_PACKAGE = 'axf-compiler/runtime';
 
 export interface BuildSettings {
   outDir: string;

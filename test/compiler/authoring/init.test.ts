@@ -63,7 +63,7 @@ test('manifests that are already there are adopted, with no starter', async () =
 
 test('a package is told how to get typed calls', async () => {
   const project = folderWith({ 'package.json': {}, 'pnpm-workspace.yaml': '' });
-  assert.match((await project.axf('init')).stdout, /run `pnpm add -D -w axf-compiler`/);
+  assert.match((await project.axf('init')).stdout, /run `pnpm add -D -w <tarball or git URL>`/);
 });
 
 test('with the package installed, files point at its schemas and wrappers work', async () => {
