@@ -1,6 +1,6 @@
 // Pages run as a reader would follow them, top to bottom, in a new repository. A block whose first
-// line names a file is written, a `console` block is run and compared, and a `ts` block is checked
-// and run.
+// line names a file is written, a `console` block is run and compared, a `ts` block is checked
+// and run, and an `mcp` block is sent to the server. In what is compared, … stands for any text.
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
@@ -10,6 +10,7 @@ import { readOptions } from '../compiler/catalog/call-syntax/options';
 import { COMMANDS } from '../compiler/cli/command-table';
 import { diagnosticsPage } from '../scripts/diagnostics-page';
 import { HAS_SANDBOX } from './support/has-sandbox';
+import { withServer } from './support/mcp';
 import {
   AXF,
   assert,
@@ -26,42 +27,51 @@ const PAGES = fastGlob.sync(['*.md', 'docs/*.md'], { cwd: REPOSITORY });
 const textOf = (page) => readFileSync(join(REPOSITORY, page), 'utf8');
 const blocksOf = (page) => marked.lexer(textOf(page)).filter(({ type }) => type === 'code');
 
+function patternOf(expected) {
+  return new RegExp(`^${expected.split(/…\n?/).map(RegExp.escape).join('[^]*')}$`);
+}
+
+/** `→ tool {…}` is a call, and the lines after it are the text of its result. The first line may be `$ axf mcp …`. */
+function runToolCalls(project, session, env) {
+  const args = /^\$ axf mcp (.*)/.exec(session)?.[1].split(' ');
+  const calls = `${session}\n`.matchAll(/^→ (\S+) (.*)\n((?:(?!→ ).*\n)*)/gm);
+  return withServer(project, { args, env }, async ({ call }) => {
+    for (const [, name, input, expected] of calls)
+      assert.match(
+        `${(await call(name, JSON.parse(input))).text.trimEnd()}\n`,
+        patternOf(expected),
+      );
+  });
+}
+
 async function runSession(project, session, env) {
   for (const [, line, expected] of `${session}\n`.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
     const { code, stdout } = await start('sh', ['-c', `exec 2>&1; ${line}`], {
       cwd: project.root,
       env,
     });
-    const pattern = expected
-      .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-      .replaceAll('…\n', '[^]*')
-      .replaceAll('…', '[^]*');
     // The pages do not set `sandbox.always`, as this test does.
-    assert.match(
-      stdout.replaceAll(' (confined)', ''),
-      new RegExp(`^${pattern}$`),
-      `$ ${line}\n${stdout}`,
-    );
+    assert.match(stdout.replaceAll(' (confined)', ''), patternOf(expected), `$ ${line}\n${stdout}`);
     assert.equal(code !== 0, /^error/m.test(expected), `$ ${line} exited ${code}\n${stdout}`);
   }
 }
 
-for (const page of [
-  'README.md',
-  'docs/getting-started.md',
-  'docs/manifests.md',
-  'docs/flows.md',
-  'docs/skipping.md',
-  'docs/jobs.md',
-  'docs/mounts.md',
-  'docs/typescript.md',
-  ...(HAS_SANDBOX ? ['docs/sandbox.md'] : []),
-]) {
+const hasExamples = (page) => blocksOf(page).some(({ lang }) => lang === 'console');
+
+test('every page of the manual opens with an example that runs', () => {
+  const others = /CHANGELOG|CONTRIBUTING|architecture|performance/;
+  for (const page of PAGES.filter((one) => !others.test(one)))
+    assert.match(textOf(page).split(/^## /m).slice(0, 2).join(), /^```console/m, page);
+});
+
+for (const page of PAGES.filter(
+  (one) => hasExamples(one) && (HAS_SANDBOX || !one.includes('sandbox')),
+)) {
   posixTest(`the examples of ${page} run`, async () => {
     // What an example labels `read` must work for an agent too.
     const always = page.includes('sandbox') ? {} : { sandbox: { always: true } };
     const project = new Project({
-      'axf.workspace.json': page.includes('getting-started') ? null : always,
+      'axf.workspace.json': /getting-started|importing/.test(page) ? null : always,
     });
     const tools = new Project(
       { axf: `#!/bin/sh\nexec "${process.execPath}" "${AXF}" "$@"\n` },
@@ -76,12 +86,11 @@ for (const page of [
     const env = { PATH: tools.root + delimiter + process.env.PATH, ...identity };
     await project.write({ '.gitignore': 'node_modules\n' }).link().git('init', '-b', 'main');
     await project.git('commit', '--allow-empty', '-m', 'First commit');
-    const blocks = blocksOf(page);
-    assert.ok(blocks.some(({ lang }) => lang === 'console'));
-    for (const { lang, text } of blocks) {
+    for (const { lang, text } of blocksOf(page)) {
       const [, file, content] = /^(?:\/\/|#) (\S+)\n([\s\S]*)/.exec(text) ?? [];
       if (file) project.write({ [file]: `${content}\n` });
       if (lang === 'console') await runSession(project, text, env);
+      if (lang === 'mcp') await runToolCalls(project, text, env);
       if (lang !== 'ts') continue;
       await succeeded(project.typeCheck(text));
       await succeeded(
