@@ -51,15 +51,32 @@ export function diagnosticsPage(): string {
 
 # Diagnostics
 
+Every problem that axf reports has a code, shown in brackets. This page lists the codes of builds and of failed calls.
+
+\`\`\`jsonc
+// manifests/hello.json
+{ "id": "workspace.hello", "summary": "Say hello", "run": "echo hello", "sideEffects": "none", "onwer": "web" }
+\`\`\`
+
+\`\`\`console
+$ axf build
+error[unknown-key]: \`onwer\` is not a known key
+  manifests/hello.json:1:…
+  help: did you mean \`owner\`?
+
+1 error; nothing was written
+\`\`\`
+
 ## Build diagnostics
 
-Each comes with its place and a fix. After an error nothing is written. The gate's findings are in [Rules](rules.md).
+Each diagnostic shows where the problem is and how to fix it. A build with one of these errors writes nothing. The
+gate's findings are listed in [Rules](rules.md).
 
 ${markdownTable(['Code', 'Severity', 'Meaning'], diagnostics)}
 
 ## Error codes
 
-The \`code\` of a failed call, from the command line, wrappers or MCP.
+A failed call has one of these as its \`code\`, whether it came from the command line, a wrapper or MCP.
 
 ${markdownTable(['Code', 'Meaning'], errors)}
 `;

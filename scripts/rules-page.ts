@@ -3,11 +3,25 @@ import { RULES, type Rule, WHOLE_GATE } from '../compiler/diagnostics/rules';
 
 const INTRODUCTION = `# Gate rules
 
-<!-- Made from compiler/rules.ts by \`npm run docs\`. -->
+<!-- Made from compiler/diagnostics/rules.ts by \`npm run docs\`. -->
 
-Each ID is the \`code\` of a finding of \`axf build\`, and the \`rule\` of a [waiver](ci.md#waivers).
-Errors fail the build; warnings do with \`--fail-on warning\`. A finding about no single capability is
-waived with \`"capability": "${WHOLE_GATE}"\`. Rules marked † need a git ref, not a catalog file.`;
+These are the rules that \`axf build\` checks for the [gate](lifecycle.md#the-gate) and for [breaking changes](ci.md).
+Each finding names its rule in brackets:
+
+\`\`\`jsonc
+// manifests/hello.json
+{ "id": "workspace.hello", "summary": "Say hello", "run": "echo hello", "sideEffects": "none" }
+\`\`\`
+
+\`\`\`console
+$ axf build --min-lifecycle reviewed
+error[below-min-lifecycle]: \`workspace.hello\` is draft, and the gate requires reviewed
+…
+\`\`\`
+
+An error fails the build, and so does a warning with \`--fail-on warning\`. A rule's name is also the finding's \`code\`
+in JSON, and the \`rule\` of a [waiver](ci.md#waivers). To waive a finding that is about no single capability, write
+\`"capability": "${WHOLE_GATE}"\`. Rules marked † are checked only when \`--against\` names a git ref, not a catalog file.`;
 
 /** The text of docs/rules.md. */
 export function rulesPage(): string {
