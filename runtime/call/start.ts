@@ -15,8 +15,6 @@ import { settle } from './settle';
 
 /** A call that has started. */
 export interface CallHandle {
-  /** Tells this call from the others that this process has started. */
-  callId: number;
   /** Null for a handler, and for a process that was given this one's streams. */
   stdout: Readable | null;
   stderr: Readable | null;
@@ -25,8 +23,6 @@ export interface CallHandle {
   /** It never rejects. */
   result: Promise<Outcome>;
 }
-
-let lastCallId = 0;
 
 /**
  * The second step of a call: starts its work, and stops that on a timeout or an abort. `watch` may
@@ -41,7 +37,6 @@ export function start(
     context,
     options,
   } = call;
-  const callId = ++lastCallId;
   if (capability.lifecycleState === 'deprecated')
     options.onEvent?.({ type: 'warning', message: deprecationNotice(capability) });
   if (context.sandbox.isRequired && !call.confinement && call.work.kind !== 'built-in')
@@ -69,7 +64,6 @@ export function start(
     return settle(call, ending);
   });
   return {
-    callId,
     stdout: running.stdout ?? null,
     stderr: running.stderr ?? null,
     stop() {

@@ -1,5 +1,5 @@
 // A script's `intercept`, around one call or step.
-import type { Failure, JsonObject, Outcome } from '../base/api';
+import type { Failure, Outcome } from '../base/api';
 import { CapabilityError, messageOf, toError } from '../base/errors';
 import { aborted } from '../call/cancel';
 import type { PreparedCall } from '../call/prepare';
@@ -28,7 +28,7 @@ export async function intercepted(
     return running;
   };
   try {
-    const call = { id, args: structuredClone(args) as JsonObject };
+    const call = { id, args: structuredClone(args) };
     const ended = stopped.then(() => Promise.reject(aborted()));
     ended.catch(() => {});
     const data = await Promise.race([options.intercept?.(call, next), ended]);

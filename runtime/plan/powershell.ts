@@ -5,7 +5,7 @@ const FILE_OPTION = /^(--?|\/)f(i(le?)?)?$/i;
 const COMMAND_OPTION = /^(--?|\/)c(o(m(m(a(nd?)?)?)?)?)?$/i;
 
 /** Refuses what PowerShell would change, or run, on the way to the script. */
-export function checkFileWords(words: Word[], command = 'pwsh'): void {
+export function checkFileWords(words: Word[], command: string): void {
   const isCode = readsWordsAsCode(words, command);
   for (const { text, argument } of words) {
     if (argument === undefined) continue;

@@ -50,12 +50,12 @@ export class StampFile {
    * run, with its stamp if it has one. Of two runs that write at once, neither can tell whose outputs
    * it sees, so each leaves a marker. The later one spoils both, and only a sound marker becomes a stamp.
    */
-  claim(mayWrite: boolean): (stamp: Stamp | undefined) => boolean {
+  claim(mayWrite: boolean): (stamp: Stamp | undefined) => void {
     const inFolder = (name: string): string => join(this.#folder, name);
     const own = `running-${process.pid}-${Math.random().toString(36).slice(2)}`;
     const spoiled = (name: string): string => inFolder(name.replace('running', 'spoiled'));
     const isClaimed = succeeds(() => {
-      rmSync(inFolder(`${this.slot}`), { force: true });
+      rmSync(inFolder(this.slot), { force: true });
       makeStateFolder(this.root, this.#folder);
       writeFileSync(inFolder(own), '');
       for (const name of readdirSync(this.#folder)) {
@@ -72,12 +72,11 @@ export class StampFile {
         stamp !== undefined &&
         succeeds(() => {
           writeFileSync(inFolder(own), JSON.stringify(stamp), { flag: 'r+' });
-          renameSync(inFolder(own), inFolder(`${this.slot}`));
+          renameSync(inFolder(own), inFolder(this.slot));
         });
       if (!isSaved)
-        for (const path of [inFolder(own), spoiled(own), inFolder(`${this.slot}`)])
+        for (const path of [inFolder(own), spoiled(own), inFolder(this.slot)])
           succeeds(() => rmSync(path, { force: true }));
-      return isSaved;
     };
   }
 }

@@ -65,7 +65,6 @@ test('a handle gives the streams of its own call, and stops that call alone', as
       return handle;
     }),
   );
-  assert.notEqual(first.callId, second.callId);
   const stopped = await first.stop();
   assert.deepEqual([stopped.error.code, stopped.stdout], ['aborted', 'up\n']);
   assert.equal(await first.result, stopped);
