@@ -1,4 +1,4 @@
-// The real host: every read of the disk that a launch plan makes.
+// The real host, and the reads of the disk that give an answer in place of an error.
 import {
   accessSync,
   closeSync,
@@ -8,6 +8,7 @@ import {
   readFileSync,
   readSync,
   realpathSync,
+  type Stats,
   statSync,
 } from 'node:fs';
 import type { Host, PathKind, Roots } from './host';
@@ -52,6 +53,15 @@ export function probe(path: string): PathKind {
     return 'executable';
   } catch {
     return kind;
+  }
+}
+
+/** Undefined when nothing can be reached there, as behind a file, a closed folder or a loop of links. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }
 

@@ -11,28 +11,18 @@ import { isUnneeded, type PlannedCall, type PlannedStep } from './plan-flow';
 import { Scope } from './scope';
 import { Service, serviceKey } from './service';
 import type { Skipper } from './skipping/skipper';
-import type { Tape } from './skipping/tape';
-import type { StepRunner } from './step-runner';
+import type { Standing, StepRunner } from './step-runner';
 import { successWith } from './success';
-import { fillArgs, type Known } from './values';
+import { fillArgs, type Known, sortedEntries } from './values';
 
-/** Where a step stands in the run. */
-interface Place {
-  scope: Scope;
-  /** No step can run beside it. */
-  isAlone: boolean;
+/** A step's standing, with what only the scheduler needs to know of it. */
+interface Place extends Standing {
   /** A run that has finished with the same arguments serves again. */
   isNeed: boolean;
-  /** It is in `finally`, or below a step that is. */
-  isLast: boolean;
-  /** It is a need, or below one. */
-  isAside: boolean;
   /** The count of writes when the last one before it ended. A run that began earlier is stale for it. */
   writesSeen: number;
   /** Relies on any service that starts here. */
   dependant: Dependant;
-  /** That of the nearest call with `inputs` around it. */
-  tape?: Tape;
 }
 
 /** Undefined for a call that never started. */
@@ -322,7 +312,7 @@ export class Scheduler {
       call.rehearsal.confinement !== undefined,
       // What is only played back for one flow has not been done for another.
       place.tape?.isReplay === true,
-      Object.entries({ ...defaults, ...args }).sort(([a], [b]) => (a < b ? -1 : 1)),
+      sortedEntries({ ...defaults, ...args }),
     ]);
     const isStale = (run: Run): boolean => run.writesSeen < place.writesSeen;
     // A run that is stale or being stopped cannot serve, and must end before it starts again.

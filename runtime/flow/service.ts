@@ -3,12 +3,12 @@
 import { Writable } from 'node:stream';
 import type { Failure, Outcome } from '../base/api';
 import { CapabilityError, toFailure } from '../base/errors';
-import { compareText } from '../base/text';
 import type { CallEvent } from '../call/options';
 import type { PreparedCall } from '../call/prepare';
 import type { Outlet, StreamName, Streams } from '../process/running';
 import { KEEP_RUNNING } from './readiness';
 import { Scope } from './scope';
+import { sortedEntries } from './values';
 
 /** What one caller wants of a service's command. */
 export interface Audience {
@@ -26,12 +26,16 @@ const running = new Map<string, Service>();
 
 /** Equal for two calls that would start the same thing. */
 export function serviceKey(id: string, { entry, args, context, options }: PreparedCall): string {
-  const sorted = (object: object = {}): unknown =>
-    Object.entries(object).sort(([a], [b]) => compareText(a, b));
   const { projectRoot, executionRoot } = context.host;
   // A mount and its source start the same thing.
   const source = entry.capability.origin.source ?? id;
-  return JSON.stringify([projectRoot, executionRoot, source, sorted(args), sorted(options.env)]);
+  return JSON.stringify([
+    projectRoot,
+    executionRoot,
+    source,
+    sortedEntries(args),
+    sortedEntries(options.env),
+  ]);
 }
 
 /** One run of a service: its needs, its command and its `finally`. It belongs to no one caller. */

@@ -17,11 +17,16 @@ import { Slots } from './slots';
 import { successWith } from './success';
 import { writeData } from './write-data';
 
-interface Standing {
+/** Where a step stands in the run. */
+export interface Standing {
   scope: Scope;
+  /** No step can run beside it. */
   isAlone: boolean;
+  /** It is in `finally`, or below a step that is. */
   isLast: boolean;
+  /** It is a need, or below one. */
   isAside: boolean;
+  /** The tape of the nearest call with `inputs` around it. */
   tape?: Tape;
 }
 

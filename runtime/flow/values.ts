@@ -3,6 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Json, JsonObject } from '../base/api';
 import { CapabilityError } from '../base/errors';
 import { own } from '../base/json-value';
+import { compareText } from '../base/text';
 import { asPlainPath } from '../call/path-arguments';
 import type { Reference, StepValue } from '../catalog/flow';
 import { textOf } from '../plan/words';
@@ -87,4 +88,9 @@ function lookUp(
     return asPlainPath(path.endsWith('/') ? `${name}/` : name);
   };
   return Array.isArray(value) ? value.map(moved) : value && moved(value);
+}
+
+/** For a key or a digest that must not depend on the order in which values were given. */
+export function sortedEntries(values: object = {}): [string, unknown][] {
+  return Object.entries(values).sort(([a], [b]) => compareText(a, b));
 }

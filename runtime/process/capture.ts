@@ -37,6 +37,14 @@ export function outputTooLarge(limit: number): CapabilityError {
   });
 }
 
+/** Whether a stream goes into the result. One that is sent elsewhere does only if its outlet says so. */
+export function keepsStream(
+  { discardsOutput, streams }: CaptureOptions,
+  name: StreamName,
+): boolean {
+  return !discardsOutput && (!streams?.[name] || streams[name].keeps?.() === true);
+}
+
 /** `notice` is a first line of stderr that is not the command's own. */
 export function captureOutput(
   child: ChildProcess,
@@ -45,13 +53,12 @@ export function captureOutput(
   notice?: string,
 ): Capture {
   const limit = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
-  const { discardsOutput, keepsTail, needsWholeStdout, streams } = options;
+  const { keepsTail, needsWholeStdout, streams } = options;
   const kept = {
     stdout: new KeptBytes(keepsTail && needsWholeStdout ? limit + 1 : keepsTail),
     stderr: new KeptBytes(keepsTail),
   };
-  const keeps = (name: StreamName): boolean =>
-    !discardsOutput && (!streams?.[name] || streams[name].keeps?.() === true);
+  const keeps = (name: StreamName): boolean => keepsStream(options, name);
   const forwarders: Forwarder[] = [];
   let size = 0;
   for (const name of STREAMS) {

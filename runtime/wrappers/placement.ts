@@ -6,7 +6,7 @@ import { CapabilityError } from '../base/errors';
 import type { Host } from '../base/host';
 import { callsInProject, inheritedVariable, outerCalls } from '../base/outer-calls';
 import type { CapabilitiesOptions } from '../base/wrapper-types';
-import { LOADER_FILE, WORKSPACE_FILE } from '../catalog/layout';
+import { LOADER_FILE, WORKSPACE_FILE, WRAPPERS_FILE } from '../catalog/layout';
 import type { Placement } from './build';
 
 /** Returns the host of each call. A wrong root fails the call, never the import. */
@@ -34,7 +34,7 @@ export function wrapperHost(
       dirname(
         process
           .getBuiltinModule('node:module')
-          .createRequire(join(root, placement.outDir, 'index.mjs'))
+          .createRequire(join(root, placement.outDir, WRAPPERS_FILE))
           .resolve('axf-compiler/package.json'),
       );
     return currentHost(

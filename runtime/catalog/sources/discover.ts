@@ -1,6 +1,13 @@
 import { compareText } from '../../base/text';
 import type { WorkspaceSettings } from '../layout';
-import { DEFAULT_INCLUDE, outDirOf, packFolder, WORKSPACE_FILE } from '../layout';
+import {
+  CATALOG_FILE,
+  DEFAULT_INCLUDE,
+  outDirOf,
+  PRIVATE_FOLDER,
+  packFolder,
+  WORKSPACE_FILE,
+} from '../layout';
 import type { FileTree } from './file-tree';
 
 export interface SourceName {
@@ -13,8 +20,8 @@ export function discoverSources(tree: FileTree, workspace: WorkspaceSettings): S
   const outDir = outDirOf(workspace);
   const isOwnFile = (name: string): boolean =>
     name === WORKSPACE_FILE ||
-    name === `${outDir}/catalog.json` ||
-    name.startsWith(`${outDir}/axf/`);
+    name === `${outDir}/${CATALOG_FILE}` ||
+    name.startsWith(`${outDir}/${PRIVATE_FOLDER}/`);
   const found = new Map<string, SourceName>();
   for (const name of tree.find('.', workspace.include ?? DEFAULT_INCLUDE, ['**/node_modules/**'])) {
     if (!isOwnFile(name)) found.set(name, { name });

@@ -1,7 +1,7 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import stripJsonComments from 'strip-json-comments';
 import type { JsonObject } from '../../base/api';
-import { projectFile, readText } from '../../base/disk';
+import { projectFile, readText, statsOf } from '../../base/disk';
 import { type CapabilityError, refusal, systemCauseOf } from '../../base/errors';
 import { plainText } from '../../base/fingerprint';
 import { isObject } from '../../base/json-value';
@@ -118,15 +118,6 @@ export class SourceFiles {
 }
 
 const NO_SETTINGS: JsonObject = {};
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // A file stands where one of its folders was, or a folder cannot be entered.
-    return undefined;
-  }
-}
 
 function stampOf(path: string): Stamp {
   const stats = statsOf(path);

@@ -7,6 +7,7 @@ import { type Host, locate } from '../../base/host';
 import type { PreparedCall } from '../../call/prepare';
 import { variable } from '../../plan/environment';
 import { hostVars } from '../../plan/host-vars';
+import { sortedEntries } from '../values';
 import type { FileSet } from './listing';
 
 /** In the order in which they are compared, with the reason that a difference gives. */
@@ -61,8 +62,6 @@ export function valueFacts(
   named: unknown,
 ): Pick<Facts, 'declaration' | 'arguments' | 'variables'> {
   const variables = parts.flatMap(({ prepared }) => variablesOf(prepared));
-  const sorted = (values: object): unknown =>
-    Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));
   return {
     declaration: fingerprint(
       JSON.stringify(
@@ -73,7 +72,7 @@ export function valueFacts(
       ),
     ),
     arguments: fingerprint(
-      JSON.stringify([parts.map(({ prepared }) => sorted(prepared.args)), named]),
+      JSON.stringify([parts.map(({ prepared }) => sortedEntries(prepared.args)), named]),
     ),
     // A fingerprint could give a short secret away.
     variables: variables.length > 0 ? hashText(JSON.stringify(variables)) : '',
@@ -83,7 +82,7 @@ export function valueFacts(
 function variablesOf({ entry, work, context: { host }, options }: PreparedCall): unknown[] {
   const env = work.kind === 'process' ? work.launch.env : { ...host.env, ...options.env };
   return [
-    ...Object.entries(options.env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1)),
+    ...sortedEntries(options.env),
     ...(entry.capability.flow?.skipping?.env ?? []).map((name) => [
       name,
       variable(host, env, name) ?? null,

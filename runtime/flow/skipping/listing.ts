@@ -1,6 +1,7 @@
 // The content of a set of files, at the cost of one `stat` for each file and folder that is as it was.
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, type Stats } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { statsOf } from '../../base/disk';
 import { systemCauseOf } from '../../base/errors';
 import { HASH_LENGTH, hashFile, hashText } from '../../base/hash';
 import type { Matches } from './match-files';
@@ -33,13 +34,13 @@ export function list(set: FileSet, previous: Listing | undefined): Listing {
   const pathOf = (name: string): string =>
     folder === undefined || isAbsolute(name) ? name : `${folder}/${name}`;
   const hasSameNames = previous?.watched.every((path, index) =>
-    isAsBefore(statOf(path), previous.watchedStats, index, previous.time),
+    isAsBefore(statsOf(path), previous.watchedStats, index, previous.time),
   );
   if (
     previous &&
     hasSameNames &&
     previous.names.every((name, index) =>
-      isAsBefore(statOf(pathOf(name)), previous.stats, index, previous.time),
+      isAsBefore(statsOf(pathOf(name)), previous.stats, index, previous.time),
     )
   )
     return previous;
@@ -57,7 +58,7 @@ export function list(set: FileSet, previous: Listing | undefined): Listing {
     Object.assign(listing, previous && hasSameNames ? namesOf(previous) : findNames(set));
     const places = new Map(previous?.names.map((name, index) => [name, index]));
     for (const name of listing.names) {
-      const stats = statOf(pathOf(name));
+      const stats = statsOf(pathOf(name));
       const index = places.get(name);
       listing.stats.push(...numbersOf(stats));
       listing.hashes +=
@@ -93,18 +94,9 @@ function findNames({ folder, globs }: FileSet): Partial<Listing> {
   const { matchFiles } = require('./match-files') as typeof import('./match-files');
   const watched = new Map<string, number[]>();
   const matches = matchFiles(folder, globs, (path) => {
-    if (!watched.has(path)) watched.set(path, numbersOf(statOf(path)));
+    if (!watched.has(path)) watched.set(path, numbersOf(statsOf(path)));
   });
   return { ...matches, watched: [...watched.keys()], watchedStats: [...watched.values()].flat() };
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // A file stands where one of its folders was, or a link leads in a circle.
-    return undefined;
-  }
 }
 
 function numbersOf(stats: Stats | undefined): [number, number] {
@@ -151,9 +143,9 @@ export function namesChanged(before: Listing, after: Listing, orTouched = false)
 /** The folders that have changed since a listing, with nothing new in them to show for it. A file may have come and gone. */
 export function foldersStirred({ watched, watchedStats, time }: Listing): string[] {
   // The clock that times files lags a little.
-  const isNew = (path: string): boolean => (statOf(path)?.ctimeMs ?? 0) >= time - 10;
+  const isNew = (path: string): boolean => (statsOf(path)?.ctimeMs ?? 0) >= time - 10;
   return watched.filter((path, index) => {
-    const stats = statOf(path);
+    const stats = statsOf(path);
     if (!stats?.isDirectory() || stats.ctimeMs === watchedStats[index * 2]) return false;
     try {
       return !readdirSync(path).some((name) => isNew(`${path}/${name}`));

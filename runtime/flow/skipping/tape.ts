@@ -7,6 +7,7 @@ import type { InvokeOptions } from '../../call/options';
 import type { PreparedCall } from '../../call/prepare';
 import { settle } from '../../call/settle';
 import { SourceFiles } from '../../catalog/sources/source-files';
+import { keepsStream } from '../../process/capture';
 import { endingOf, type StreamName } from '../../process/running';
 import type { PlannedCall } from '../plan-flow';
 import type { Stamp } from './stamps';
@@ -163,20 +164,17 @@ export async function replay(
     follower.push(name, streams[name]);
     follower.end();
   }
-  const keeps = (name: StreamName): boolean =>
-    !options.discardsOutput &&
-    (!options.streams?.[name] || options.streams[name].keeps?.() === true);
   return settle(
     prepared,
     endingOf({
       exitCode,
       stdout: streams.stdout,
       stderr:
-        keeps('stderr') && (work.kind === 'process' || options.isolatesHandlers)
+        keepsStream(options, 'stderr') && (work.kind === 'process' || options.isolatesHandlers)
           ? `${streams.stderr}`
           : '',
       returned: work.kind === 'process' ? undefined : { data: output?.data },
-      isStdoutKept: keeps('stdout'),
+      isStdoutKept: keepsStream(options, 'stdout'),
       isReplayed: true,
     }),
   );
