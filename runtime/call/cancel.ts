@@ -27,7 +27,7 @@ export function watchCancellation(
   const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, timeoutMs);
   // Calls that share a signal share one listener; Node warns about a leak at the eleventh.
   for (const signal of signals) {
-    stopsBySignal.set(signal, (stopsBySignal.get(signal) ?? new Set<Stop>()).add(stop));
+    stopsBySignal.getOrInsert(signal, new Set()).add(stop);
     signal.addEventListener('abort', onAbort);
   }
   // The caller may have aborted while its call was on the way here.

@@ -52,8 +52,7 @@ export function confine(
 const sourcesByRoot = new Map<string, SourceFiles>();
 
 function layoutOf(projectRoot: string, ownFiles: string[]): SourceLayout {
-  const sources = sourcesByRoot.get(projectRoot) ?? new SourceFiles(projectRoot);
-  sourcesByRoot.set(projectRoot, sources);
+  const sources = sourcesByRoot.getOrInsertComputed(projectRoot, (root) => new SourceFiles(root));
   sources.lookAgain();
   const settings = sources.settings();
   // Searching for them all takes longer than the rest of a call, and whole folders need no search.

@@ -142,14 +142,14 @@ function mountedIn(file: JsonObject): { id: string; name: Json; mount: JsonObjec
 const narrowings = new WeakMap<JsonObject, Map<string, unknown>>();
 
 function narrowingIn(file: JsonObject, id: string): unknown {
-  if (!narrowings.has(file)) {
+  const byId = narrowings.getOrInsertComputed(file, () => {
     const all = mountedIn(file).map(({ id, name, mount }): [string, unknown] => {
       const { source, defaults = {}, fixed = {}, policies = [] } = mount;
       return [id, [`${source}.${name}`, defaults, fixed, policies]];
     });
-    narrowings.set(file, new Map(all));
-  }
-  return narrowings.get(file)?.get(id);
+    return new Map(all);
+  });
+  return byId.get(id);
 }
 
 /** The short paths of the two IDs are the same, or one is a prefix of the other. */

@@ -48,7 +48,7 @@ export class Service {
   /** It was stopped after it was ready, since nobody needs it any more. */
   isSpent = false;
   #isReady = false;
-  #setReady: (isReady: boolean) => void = () => {};
+  readonly #setReady: (isReady: boolean) => void;
   #loss: Failure | undefined;
   readonly #recent = { stdout: '', stderr: '' };
   readonly #users = new Map<object, Audience>();
@@ -66,9 +66,9 @@ export class Service {
     run: (service: Service) => Promise<Outcome | undefined>,
   ) {
     this.scope = new Scope(keepsGoing);
-    this.ready = new Promise((resolve) => {
-      this.#setReady = resolve;
-    });
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    this.ready = promise;
+    this.#setReady = resolve;
     running.set(key, this);
     // After its first user has subscribed.
     this.ended = Promise.resolve(this)

@@ -80,9 +80,7 @@ function takeBranches(violations: Violation[], union: ErrorObject): Violation[][
     const key = schemaPath.startsWith(`${union.schemaPath}/`)
       ? schemaPath.slice(union.schemaPath.length).split('/')[1]
       : /^#\/\$defs\/[^/]+/.exec(schemaPath)?.[0];
-    const branch = branches.get(key ?? '') ?? [];
-    branch.push(violation);
-    branches.set(key ?? '', branch);
+    branches.getOrInsert(key ?? '', []).push(violation);
   }
   return [...branches.values()];
 }

@@ -41,14 +41,10 @@ export function createWrappers(build: Build, options: CapabilitiesOptions = {}):
       setting,
     );
   const wrappers = new Map<string, AnyWrapper>();
-  const wrapId = (id: string): AnyWrapper => {
-    if (!wrappers.has(id))
-      wrappers.set(
-        id,
-        wrap(id, (projectRoot) => readEntry(id, projectRoot), setting),
-      );
-    return wrappers.get(id) as AnyWrapper;
-  };
+  const wrapId = (id: string): AnyWrapper =>
+    wrappers.getOrInsertComputed(id, () =>
+      wrap(id, (projectRoot) => readEntry(id, projectRoot), setting),
+    );
   const wrapTree = (tree: PathTree, prefix: string): object =>
     lazyObject(() => {
       const members = Object.entries(tree).map(([name, node]) => {

@@ -33,8 +33,9 @@ function trusting(build: Build, folder: string | undefined): ReadEntry {
     // Not through `load`, outside a bundle: Node's cache would outlive a rebuild and a new import.
     const load = (): unknown =>
       folder === undefined ? build.load(id) : readJson(join(folder, entryFile(id)));
-    if (!entries.has(id)) entries.set(id, openEntry(`${build.outDir}/${entryFile(id)}`, load));
-    return entries.get(id) as Entry;
+    return entries.getOrInsertComputed(id, () =>
+      openEntry(`${build.outDir}/${entryFile(id)}`, load),
+    );
   };
 }
 

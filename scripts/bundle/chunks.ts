@@ -94,7 +94,7 @@ export function planChunks({ inputs }: Metafile): ChunkPlan {
       chunkOf(file) ?? Object.keys(ENTRY_POINTS).find((name) => ENTRY_POINTS[name] === file);
     for (const { module } of importsOf(file)) {
       const home = homeOf(module, user as string);
-      if (home) offered.set(home, (offered.get(home) ?? new Set<string>()).add(module));
+      if (home) offered.getOrInsert(home, new Set()).add(module);
     }
   }
   return { homeOf, offered };

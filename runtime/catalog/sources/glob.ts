@@ -22,10 +22,8 @@ export function globThroughLinks(
   folders: Folders,
 ): { names: string[]; real(folder: string): string } {
   const realPaths = new Map<string, string>();
-  const real = (folder: string): string => {
-    if (!realPaths.has(folder)) realPaths.set(folder, folders.realPath(resolve(root, folder)));
-    return realPaths.get(folder) as string;
-  };
+  const real = (folder: string): string =>
+    realPaths.getOrInsertComputed(folder, () => folders.realPath(resolve(root, folder)));
   const leadsBack = (folder: string, above: string): boolean =>
     above.startsWith(root) &&
     above !== dirname(above) &&

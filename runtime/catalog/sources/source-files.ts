@@ -47,15 +47,14 @@ export class SourceFiles {
 
   /** Undefined when there is no such file. One that could not be built from is refused as stale. */
   value(name: string): JsonObject | undefined {
-    if (!this.#current.has(name)) this.#current.set(name, this.#read(name));
-    return this.#current.get(name);
+    return this.#current.getOrInsertComputed(name, () => this.#read(name));
   }
 
   /** Another runner's file; empty when there is none. */
   text(name: string): string {
-    if (!this.#texts.has(name))
-      this.#texts.set(name, plainText(readText(projectFile(this.projectRoot, name)) ?? ''));
-    return this.#texts.get(name) as string;
+    return this.#texts.getOrInsertComputed(name, () =>
+      plainText(readText(projectFile(this.projectRoot, name)) ?? ''),
+    );
   }
 
   /** The settings of axf.workspace.json, with the shape that a build demands. */
