@@ -1,14 +1,13 @@
 // One command's output into another, through a script.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { command, ENVIRONMENT, race, report, type Work } from './measure';
-import { AXF, projectOf, writeFiles } from './projects';
+import { AXF, folderFor, writeFiles } from './projects';
 
 const BYTES = 1_000_000_000;
 const CHECK = `if (Number(count) !== ${BYTES}) throw new Error(count); console.log(process.resourceUsage().maxRSS);`;
 
 export async function benchPipes(): Promise<void> {
-  const root = join(projectOf(10).root, '../pipes');
+  const root = folderFor('pipes');
   writeFiles(root, {
     'axf.workspace.json': {},
     'manifests/a.module.json': {

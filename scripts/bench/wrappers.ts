@@ -31,8 +31,7 @@ export async function benchWrappers(): Promise<void> {
       'wrappers.mjs': `import { capabilities } from './generated/index.mjs'; await capabilities.${call.join('.')}({ name: 'x' });`,
       'execa.mjs': "import { execa } from 'execa'; await execa('true', ['--name', 'x']);",
     });
-    const script = (name: string): ReturnType<typeof command> =>
-      command(root, process.execPath, name);
+    const script = (name: string): Work => command(root, process.execPath, name);
     const medians = await race(41, {
       floor,
       'wrapper script': script('wrappers.mjs'),
@@ -76,7 +75,7 @@ export async function benchTypeCheck(): Promise<void> {
   });
   const tsc = join(REPOSITORY, 'node_modules/typescript/bin/tsc');
   for (const extra of [[], ['--skipLibCheck']]) {
-    const check = (file: string): ReturnType<typeof command> =>
+    const check = (file: string): Work =>
       command(
         root,
         process.execPath,
