@@ -103,6 +103,7 @@ test('in Markdown', async () => {
 test('in the terminal and in completions', async () => {
   const here = await project();
   const sample = TEXTS.flatMap((text, index) => (CONTROL.test(text) ? [index] : [])).slice(0, 6);
+  assert.equal(sample.length, 6);
   const lines = [
     'list',
     'docs',

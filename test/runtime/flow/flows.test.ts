@@ -150,12 +150,14 @@ test('nothing starts when a later step would be refused', async () => {
     assert.deepEqual([error?.code, log], [code, []], line);
   }
   assert.deepEqual((await run('--yes risky')).log, ['scan', 'removes']);
-  assert.deepEqual((await run('--dry-run risky')).log, []);
+  const rehearsed = await run('--dry-run risky');
+  assert.deepEqual([rehearsed.error, rehearsed.log], [undefined, []]);
 });
 
 test('a private capability is for steps alone', async () => {
   const here = await project();
-  assert.deepEqual([(await run('clean')).ok, takeLog(here)], [false, []]);
+  const { ok, log } = await run('clean');
+  assert.deepEqual([ok, log], [false, []]);
   assert.doesNotMatch((await here.axf('list')).stdout, /clean/);
   assert.match((await here.axf('list --all')).stdout, /clean/);
   await succeeded(

@@ -10,7 +10,6 @@ import {
   once,
   Project,
   posixTest,
-  scratchFolder,
   start,
   test,
 } from '../../support/rig';
@@ -287,7 +286,7 @@ test(
 
 posixTest('workspace-path follows links and `..` as the child would', async () => {
   const here = await project();
-  const outside = new Project({ 'deep/secret': '' }, scratchFolder());
+  const outside = new Project({ 'deep/secret': '' });
   symlinkSync(outside.path('deep'), here.path('inside/out'));
   symlinkSync(outside.path('not-yet'), here.path('inside/dangling'));
   symlinkSync('loop', here.path('inside/loop'));

@@ -160,8 +160,8 @@ test(
       await assert.rejects(capabilities.js({ code: '1'.repeat(3e6) }), { code: 'unsafe_argument', message: /longer than/ });
       assert.equal(process.listenerCount('SIGTERM'), 0);`),
     );
-    // Wine, unlike Windows, sets no limit.
   },
+  // Wine, unlike Windows, sets no limit.
   { skip: IS_WINDOWS && 'WINEPREFIX' in process.env },
 );
 
@@ -194,7 +194,8 @@ posixTest(
 posixTest('POSIX never loads cross-spawn', async () => {
   const windowsCode = /windowsVerbatimArguments/;
   assert.match(readFileSync(AXF.replace(/axf\.cjs$/, 'lib.cross-spawn.js'), 'utf8'), windowsCode);
-  const report = `const fs = require('node:fs'), { readFileSync } = fs, read = [];
+  const report = `const fs = require('node:fs'), { openSync, readFileSync } = fs, read = [];
+    fs.openSync = (file, ...rest) => (read.push(file), openSync(file, ...rest));
     fs.readFileSync = (file, ...rest) => (read.push(file), readFileSync(file, ...rest));
     process.on('exit', () => console.error([...read, ...Object.keys(require.cache)].join('\\n')));`;
   const root = (await project()).write({ 'report.cjs': report });
@@ -209,6 +210,8 @@ posixTest('POSIX never loads cross-spawn', async () => {
   for (const { stderr } of runs) {
     const files = stderr.match(/^\/.*\.c?js$/gm).filter((file) => !file.endsWith('report.cjs'));
     assert.ok(files.length >= 2, stderr);
+    // The trace must see the chunks, which Node's own loader does not load.
+    assert.match(files.join('\n'), /\/(start|runtime-core)\.js$/m);
     assert.deepEqual(
       files.filter((file) => windowsCode.test(readFileSync(file, 'utf8'))),
       [],
