@@ -10,7 +10,8 @@ import {
   sideEffectsAbove,
 } from '../catalog/capability';
 
-export interface Grants {
+/** What the caller, and the calls around this one, allow. */
+export interface Permissions {
   anyLifecycle: boolean;
   isStep: boolean;
   isBound: boolean;
@@ -38,26 +39,26 @@ export function lowestCeiling(levels: readonly unknown[]): SideEffects | undefin
 }
 
 /** Refuses what the lifecycle, the ceiling or a policy forbids. */
-export function checkPermitted(capability: Capability, grants: Grants): void {
+export function checkPermitted(capability: Capability, permissions: Permissions): void {
   const { id, lifecycleState, sideEffects, policies } = capability;
-  if (capability.private && !grants.isStep)
+  if (capability.private && !permissions.isStep)
     throw new CapabilityError(
       'policy_denied',
       `\`${id}\` is private, so only a step or a need can call it`,
     );
-  if (!isReleased(capability) && !grants.anyLifecycle) {
+  if (!isReleased(capability) && !permissions.anyLifecycle) {
     const state = lifecycleState === 'draft' ? 'a draft' : 'reviewed but not yet active';
     throw refusal('lifecycle_denied', `\`${id}\` is ${state}`, {
       kind: 'unreleased',
       path: commandPath(capability),
     });
   }
-  if (grants.ceiling !== undefined && sideEffectsAbove(sideEffects, grants.ceiling)) {
-    const message = `\`${id}\` has side effects \`${sideEffects}\`, above the ceiling \`${grants.ceiling}\``;
+  if (permissions.ceiling !== undefined && sideEffectsAbove(sideEffects, permissions.ceiling)) {
+    const message = `\`${id}\` has side effects \`${sideEffects}\`, above the ceiling \`${permissions.ceiling}\``;
     throw refusal('policy_denied', message, { kind: 'above-ceiling' });
   }
   // A capability that is labelled as harmless must not do harm through another.
-  const outer = grants.outerCalls.find(
+  const outer = permissions.outerCalls.find(
     (call) =>
       !sideEffectsAbove(call.sideEffects, 'read') &&
       sideEffectsAbove(sideEffects, call.sideEffects),
@@ -69,7 +70,7 @@ export function checkPermitted(capability: Capability, grants: Grants): void {
       `an author can raise the \`sideEffects\` of \`${outer.id}\``,
     );
   }
-  if (!grants.isBound && policies.includes('require_workspace_binding')) {
+  if (!permissions.isBound && policies.includes('require_workspace_binding')) {
     const message = `\`${id}\` has the policy require_workspace_binding, and no execution root is bound`;
     throw refusal('policy_denied', message, { kind: 'unbound' });
   }

@@ -23,12 +23,12 @@ export async function stopTree(tree: Tree, first: NodeJS.Signals | null): Promis
 
 /** Blocks, for a process that is exiting. The trees share one grace period. */
 export function stopTreesNow(trees: Tree[]): void {
-  const never = new Int32Array(new SharedArrayBuffer(4));
+  const neverSet = new Int32Array(new SharedArrayBuffer(4));
   let stopping = trees.map((tree) => steps(tree, 'SIGTERM'));
   while (stopping.length > 0) {
     latest = undefined;
     stopping = stopping.filter((one) => !one.next().done);
-    Atomics.wait(never, 0, 0, POLL_MS);
+    Atomics.wait(neverSet, 0, 0, POLL_MS);
   }
 }
 

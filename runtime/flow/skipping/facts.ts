@@ -100,7 +100,7 @@ export function fileSets(
     parts.flatMap(({ prepared, folder }) => {
       const globs = prepared.entry.capability.flow?.skipping?.[key] ?? [];
       return globs.length > 0
-        ? { folder, globs: globs.map((glob) => withHostVars(glob, folder, prepared.context.host)) }
+        ? { folder, globs: globs.map((glob) => fillGlob(glob, folder, prepared.context.host)) }
         : [];
     });
   return {
@@ -118,7 +118,8 @@ export function fileSets(
   };
 }
 
-function withHostVars(glob: string, folder: string, host: Host): string {
+/** Puts `{root}` and `{exe}` into a glob that counts from `folder`. */
+function fillGlob(glob: string, folder: string, host: Host): string {
   if (!glob.includes('{')) return glob;
   const { root, exe } = hostVars(host);
   const way = relative(folder, root)

@@ -91,7 +91,7 @@ test(
 );
 
 test(
-  'the gates hold, and a draft has no wrapper',
+  'the permissions hold, and a draft has no wrapper',
   passes(`
   await assert.rejects(capabilities.wipe(), { code: 'confirmation_required' });
   await assert.rejects(capabilities.wipe({}, { confirm: 'yes', ask: async () => true }), { code: 'invalid_usage' });

@@ -37,7 +37,7 @@ const passes = async (body) => {
   return takeLog(here);
 };
 
-test('a double needs no command, and comes after validation and the gates', async () => {
+test('a double needs no command, and comes after validation and the permissions', async () => {
   const ran = await passes(`
     const calls = [];
     const fake = using((call) => (calls.push(call), 'faked'));
