@@ -106,7 +106,7 @@ export function toError(failure: Failure): CapabilityError {
 
 const COMMAND = Symbol.for('axf.command');
 
-/** Notes the masked command line that failed. No result shows it, since a fence may hide it. */
+/** Notes the masked command line that failed. It is not enumerable, so that no result shows it to an agent. */
 export function noteCommand(problem: Problem, line: string): void {
   Object.defineProperty(problem, COMMAND, { value: line });
 }

@@ -17,7 +17,7 @@ export function fingerprint(text: string): string {
   return (number % PRIME).toString(16).padStart(16, '0');
 }
 
-/** Of what the groups of a regular expression find in a text. */
+/** A fingerprint of what the groups of a regular expression find in a text. */
 export function fingerprintOfMatches(text: string, pattern: string): string {
   const found = Array.from(text.matchAll(new RegExp(pattern, 'gm')), (match) => match.slice(1));
   return fingerprint(JSON.stringify(found));

@@ -32,7 +32,7 @@ export function pathsOf({ platform }: Pick<Host, 'platform'>): PlatformPath {
 
 /** `node_modules/pkg` for a name inside that package. */
 export function packageFolderOf(name: string): string | undefined {
-  // Asked for every source of every call, and a pattern is compiled on its first use.
+  // Every call gets here, and this check spares most of them compiling the pattern below.
   if (!name.startsWith('node_modules/')) return undefined;
   return /^node_modules\/(@[^/]+\/)?[^/]+/.exec(name)?.[0];
 }

@@ -6,7 +6,7 @@ import { aborted, isAborted } from './cancel';
 import type { Outline, PreparedCall } from './prepare';
 import { explanations } from './refuse-args';
 
-/** A call that may start. Only `authorise` makes one, so no road goes round it. */
+/** A call that may start. Only `authorise` makes one, so no caller can skip its checks. */
 export type AuthorisedCall = PreparedCall & { readonly isAuthorised: true };
 
 /**

@@ -35,7 +35,7 @@ export class Mask {
     return replaceMarked(text, marksIn(text, this.#spellings));
   }
 
-  /** The end of a longer text, which may start in the middle of a secret or of a character. */
+  /** Masks the end of a longer text. Its start is dropped, since that may be the rest of a secret. */
   tail(text: string): string {
     const lengths = Array.from(this.#spellings, ({ length }) => length);
     const safe = this.text(text.replace(/^\uFFFD+/, '')).slice(Math.max(0, ...lengths));

@@ -17,7 +17,7 @@ export interface StepInfo {
   isNamed: boolean;
   /** It is the target of the capability that was called, after that one's needs. */
   isOwn: boolean;
-  /** It is no handler, so all that it gives comes as output. */
+  /** It is a command, whose result is in its `output` events. A handler's is only in its `data`. */
   isProcess: boolean;
 }
 
@@ -77,9 +77,12 @@ export interface InvokeOptions
   leavesOutputUnread?: boolean;
   /** The caller follows or redirects its streams, so it is not skipped. */
   usesStreams?: boolean;
-  /** With `inheritStdio`: this process's streams, if stdout is a pipe or a file, whose bytes a skip must give. */
+  /**
+   * With `inheritStdio`: this process's streams when stdout is a pipe or a file, and otherwise
+   * undefined. Output then passes through axf, so that a later skip can print it again.
+   */
   redirected?(): Streams | undefined;
-  /** With `inheritStdio`: whether stdin may bring data, which no stamp shows. */
+  /** With `inheritStdio`: whether stdin may bring data, in which case the call is not skipped. */
   hasPipedInput?(): boolean;
   /** Gets the bytes that it prints, unmasked. */
   onBytes?(stream: StreamName, bytes: Buffer): void;

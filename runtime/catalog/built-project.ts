@@ -46,7 +46,7 @@ export class BuiltProject {
    */
   checkFresh(capability: Capability, longerPath?: string): void {
     checkFresh(capability, this.sources);
-    // A process that lives on has its table of paths already, so one look is enough.
+    // A process that lives on keeps the paths that it first read, so each entry is checked once.
     if (!this.#ownTheirPaths.has(capability)) this.#checkPathIsItsOwn(capability, longerPath);
     this.#ownTheirPaths.add(capability);
   }

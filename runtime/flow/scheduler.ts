@@ -19,7 +19,7 @@ import { fillArgs, type Known, sortedEntries } from './values';
 interface Place extends Standing {
   /** A run that has finished with the same arguments serves again. */
   isNeed: boolean;
-  /** The count of writes when the last one before it ended. A run that began earlier is stale for it. */
+  /** The scheduler's count of writes after the last writing step before it. It shares no older run. */
   writesSeen: number;
   /** Relies on any service that starts here. */
   dependant: Dependant;
@@ -88,7 +88,7 @@ export class Scheduler {
       return this.#refuse(call, error, scope);
     }
     let isDoubled = true;
-    // Each try fails apart, since the interceptor may try again or make good the failure.
+    // Each try has a scope of its own, since the interceptor may try again or give data after a failure.
     const run = async (): Promise<Result> => {
       const inner = placeIn(new Scope(this.keepsGoing, true).inside(scope), place);
       if (scope.signal.aborted) return undefined;
@@ -188,7 +188,7 @@ export class Scheduler {
       return this.#refuse(call, error, scope);
     }
     let own: Result;
-    // A service among its steps goes on to serve its caller. One among its needs is its own affair.
+    // A service among its steps goes on to serve its caller. One among its needs serves it alone.
     const needing = new Dependant(scope, place.dependant.lease);
     let isOk = await this.#runInOrder(call.needs, known, {
       ...place,

@@ -70,7 +70,7 @@ export class Service {
     this.ready = promise;
     this.#setReady = resolve;
     running.set(key, this);
-    // After its first user has subscribed.
+    // It starts a tick later, so that its first user has joined and misses no event.
     this.ended = Promise.resolve(this)
       .then(run)
       .finally(() => {

@@ -58,7 +58,7 @@ export class StepRunner {
     );
   }
 
-  /** What it knows of files holds only while no command runs. */
+  /** While a command runs, files may change, so the skipper is told to look at them again. */
   get skipper(): Skipper {
     this.#skipper ??= new Skipper(
       this.flow,
@@ -169,7 +169,7 @@ export class StepRunner {
   /** A service's part in a flow is done once it is ready. */
   recordReady(call: PlannedCall, began: number): Outcome {
     if (this.isTop(call)) this.options.onEvent?.({ type: 'ready' });
-    // Its `finally` may come only after this flow, and its needs may have been another's.
+    // Its needs and `finally` may run in another flow, so this one must not list them as not run.
     this.markShared(call);
     return this.record(call, served(call), began);
   }

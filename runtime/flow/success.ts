@@ -1,6 +1,6 @@
 import type { Success } from '../base/api';
 
-/** The result of work that had no process of its own to end: a flow, a double, or a service that has done its part. */
+/** A success with no exit code of its own: of a flow, an interceptor's data, or a service that was ready. */
 export function successWith(id: string, data: unknown): Success {
   return { ok: true, id, data, exitCode: 0, stderr: '' };
 }

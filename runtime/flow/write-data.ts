@@ -1,7 +1,7 @@
 import type { Capability } from '../catalog/capability';
 import type { Outlet } from '../process/running';
 
-/** A handler, and a double in place of a command, give data and no stream. This prints it for them. */
+/** A handler gives data and no stream, as does an interceptor that stands in for a command. This prints it. */
 export async function writeData(
   outlet: Outlet | undefined,
   data: unknown,

@@ -37,7 +37,7 @@ function readsWordsAsCode(words: Word[], command: string): boolean {
   return mode ? COMMAND_OPTION.test(mode.text) : /(^|[\\/])powershell(\.exe)?$/i.test(command);
 }
 
-/** It means itself in PowerShell's language. Not a constant: building these classes would slow every start. */
+/** PowerShell reads it as text. The pattern is slow to compile, so it is not made at load. */
 function isPlainWord(text: string): boolean {
   return /^[\p{L}\p{N}_./\\:=+-]+$/u.test(text);
 }

@@ -110,7 +110,7 @@ async function awaitEnd(tree: ChildTree, capture: Capture | undefined): Promise<
   }
 }
 
-/** The spawn succeeds when it is a program in between that fails: the sandbox's launcher, or `env` under CRLF. */
+/** A spawn can succeed though the command never ran: the sandbox's launcher, or a #! line's `env`, failed. */
 function withLaunchFailure(ending: Ending, file: string, host: Host, isConfined: boolean): Ending {
   if (ending.failure) return ending;
   const isLaunchers = isConfined && ending.exitCode === sandbox().LAUNCHER_FAILED;

@@ -107,7 +107,7 @@ function treeMembers(
   return table.filter(({ pid }) => known.has(pid));
 }
 
-// The last reading of the process table. Trees that stop together share it, or n trees would read n rows each.
+// The last reading of the process table. Trees that stop together share it, so that each need not read it all.
 let latest: { from: number; table: ProcessRow[]; to: number; isOfThisTurn: boolean } | undefined;
 
 function readTable(): ProcessRow[] {

@@ -74,7 +74,7 @@ export function valueFacts(
     arguments: fingerprint(
       JSON.stringify([parts.map(({ prepared }) => sortedEntries(prepared.args)), named]),
     ),
-    // A fingerprint could give a short secret away.
+    // A real hash, since a short secret could be worked out from its fingerprint.
     variables: variables.length > 0 ? hashText(JSON.stringify(variables)) : '',
   };
 }

@@ -69,7 +69,7 @@ export function list(set: FileSet, previous: Listing | undefined): Listing {
             : MISSING;
     }
   } catch (error) {
-    // With no time, nothing of it is trusted later.
+    // With a `time` of 0, no later look takes anything in it as unchanged.
     return {
       ...listing,
       time: 0,

@@ -15,7 +15,7 @@ export interface Stamp {
   steps: Record<string, string>;
   /** The folders of its inputs in which a file may have come and gone while it ran. */
   stirred: string[];
-  /** The run before left those folders alone, so it may not have been the command's own doing. */
+  /** The run before did not stir those folders, so something other than the command may have. */
   isDoubted: boolean;
 }
 

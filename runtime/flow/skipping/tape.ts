@@ -29,9 +29,9 @@ export interface Tape {
   isReplay: boolean;
   recordings: Map<PlannedCall, Recording>;
   hasFailure?: boolean;
-  /** As in a stamp. */
+  /** The state in which each step with `inputs` was left, for the stamp. */
   steps: Stamp['steps'];
-  /** That of a flow around it, which records too. */
+  /** The tape of a flow around it, which records too. */
   outer: Tape | undefined;
 }
 
@@ -112,7 +112,7 @@ export function recorder(
   };
 }
 
-/** A file lasts, so it gets the guesses that a terminal is spared. */
+/** A recording stays on disk, so variables that only look secret count too, as they do over MCP. */
 function holdsSecret(
   outputs: Buffer[],
   { work, context: { host, mask, secretEnv } }: PreparedCall,
@@ -138,7 +138,7 @@ function holdsSecret(
   }
 }
 
-/** Gives the caller what it would have got from the command, by the same roads. */
+/** Gives the caller the events, streams and result that the command gave when it was recorded. */
 export async function replay(
   prepared: PreparedCall,
   { exitCode, output }: Recording,

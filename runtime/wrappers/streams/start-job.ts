@@ -18,7 +18,7 @@ export function startJob(
   const controller = new AbortController();
   let isService = false;
   let wasStopped = false;
-  // As a shell does with SIGPIPE. A service is not there for its output, so it goes on.
+  // A job ends when its reader leaves, as with SIGPIPE in a shell. A service goes on.
   const onAbandoned = (): void => void (isService || controller.abort());
   const spools = { stdout: new Spool(onAbandoned), stderr: new Spool(() => {}) };
   const take = (name: StreamName): Readable => {
