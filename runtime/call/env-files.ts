@@ -4,6 +4,8 @@ import { resolve } from 'node:path';
 import { CapabilityError, systemCauseOf } from '../base/errors';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
+/** The parser takes seconds over a long run of blank ones. */
+const MOST_LINES = 10_000;
 
 /** The variables of the files that exist, a later file winning. They cannot set axf's own. */
 export function readEnvFiles(names: readonly string[], root: string): Record<string, string> {
@@ -25,6 +27,7 @@ function readEnvFile(name: string, path: string): Record<string, string> {
   }
   if (!bytes) throw refuse('is over the limit of 1 MiB');
   if (!isUtf8(bytes) || bytes.includes(0)) throw refuse('is not UTF-8', 'save it as UTF-8');
+  if (`${bytes}`.split('\n').length > MOST_LINES) throw refuse('is over the limit of 10,000 lines');
   // Loaded on use: most calls have no env file.
   const { parse } = require('dotenv') as typeof import('dotenv');
   return parse(bytes);

@@ -80,7 +80,12 @@ async function run(
     signal ??= received;
     if (++runner.interrupts > 1) scheduler.lastScope.stop();
     // After a first Ctrl-C the commands decide how long they need, as a single one does.
-    if (received !== 'SIGINT' || !options.reportsSignals || runner.interrupts > 1)
+    if (
+      received !== 'SIGINT' ||
+      !options.reportsSignals ||
+      runner.interrupts > 1 ||
+      runner.foregroundCount === 0
+    )
       stop(interrupted(received));
     runner.stopHandlers();
   };

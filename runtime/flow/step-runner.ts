@@ -36,6 +36,8 @@ const SERVICE_TAIL_BYTES = 64 * 1024;
 export class StepRunner {
   /** How often this process has been interrupted. The first lets only `finally` start, the second nothing. */
   interrupts = 0;
+  /** How many of the running commands a Ctrl-C is passed to. */
+  foregroundCount = 0;
   /** What the steps have written to stderr, one after another. */
   stderr = '';
   /** Whether every command that has run was confined; undefined before the first. */
@@ -118,7 +120,12 @@ export class StepRunner {
       if (work.kind !== 'built-in')
         this.wasConfined = this.wasConfined !== false && confinement !== undefined;
       const running = this.#runOrReplay(call, given, standing, service);
-      const outcome = await (work.kind === 'module' ? this.interruptibly(scope, running) : running);
+      const getsKeys = !service && !standing.isLast;
+      if (getsKeys) this.foregroundCount++;
+      const outcome = await (work.kind === 'module' && !standing.isLast
+        ? this.interruptibly(scope, running)
+        : running);
+      if (getsKeys) this.foregroundCount--;
       if (service?.isSpent) return served(call);
       if (work.kind !== 'process') await this.printData(call, standing, outcome);
       const wasStopped = !outcome.ok && outcome.error.code === 'aborted';
@@ -272,6 +279,7 @@ export class StepRunner {
       isStep: true,
       intercept: undefined,
       isService: service !== undefined,
+      isCleanup: standing.isLast,
       streams: service
         ? { ...streams, stdout: service.outlet('stdout'), stderr: service.outlet('stderr') }
         : (relay ?? streams),

@@ -98,8 +98,8 @@ export function spawnProblem(error: unknown, file: string, host: Host): Problem 
   if (code === 'E2BIG' || code === 'ENAMETOOLONG') {
     return {
       code: 'unsafe_argument',
-      message: `the arguments are longer than this system can pass to a process (${code})`,
-      hint: 'an author can send the large value through `{ "stdin": true }`',
+      message: `the command and its arguments are longer than this system can pass to a process (${code})`,
+      hint: 'an author can send the large value through `{ "stdin": true }`, or move a long `script` into a file',
     };
   }
   const cause = code === 'ENOENT' ? shebangProblem(file, host) : undefined;

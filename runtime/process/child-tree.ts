@@ -21,7 +21,7 @@ export class ChildTree implements Supervised, Tree {
     spawn: () => ChildProcess,
     readonly detached: boolean,
     readonly reportsSignals: boolean,
-    private readonly isService = false,
+    private readonly role: { isService?: boolean; isCleanup?: boolean },
   ) {
     // Listening starts first, so that no signal can fall between the spawn and the listener.
     this.release = supervise(this);
@@ -45,7 +45,7 @@ export class ChildTree implements Supervised, Tree {
   }
 
   async interrupt(signal: NodeJS.Signals): Promise<void> {
-    if (this.isService) return;
+    if (this.role.isService || this.role.isCleanup) return;
     if (signal !== 'SIGINT' && signal !== 'SIGQUIT') return this.stop(interrupted(signal));
     // These two come from keys, which a terminal sends to an attached child itself.
     if (!this.reportsSignals) return this.stop(interrupted(signal), this.detached ? signal : null);
@@ -58,7 +58,7 @@ export class ChildTree implements Supervised, Tree {
   async stopped(): Promise<void> {
     // They may still be cleaning up after the key, and a shell's background jobs ignore SIGINT.
     if (this.#wasSentKey && this.detached) this.#stopping ??= stopTree(this, null);
-    if (this.isService) this.#stopping ??= stopTree(this, 'SIGTERM');
+    if (this.role.isService) this.#stopping ??= stopTree(this, 'SIGTERM');
     await this.#stopping;
   }
 }

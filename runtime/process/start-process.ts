@@ -23,6 +23,8 @@ export interface ProcessOptions {
   withoutTerminal?: boolean;
   /** It is a service: only its caller stops it, whatever signal comes, and no part of it outlives its first process. */
   isService?: boolean;
+  /** It is a step of `finally`, which its flow stops at a second signal and not at the first. */
+  isCleanup?: boolean;
 }
 
 export interface StartOptions extends ProcessOptions, CaptureOptions {
@@ -57,7 +59,7 @@ export function startProcess(launch: Launch, host: Host, options: StartOptions):
       () => spawnChild(launch, host, options, detached),
       detached,
       options.reportsSignals === true,
-      options.isService,
+      options,
     );
   } catch (error) {
     return alreadyEnded(notStarted(error));

@@ -99,9 +99,11 @@ const RUNNERS = {
     words({ task, parameters }, args, text) {
       const isOption = (name) => parameters.includes(`--${name}`);
       const given = Object.keys(args).sort();
-      const places = parameters.filter(
-        (name) => name <= given.filter((one) => !isOption(one)).at(-1) && !name.startsWith('-'),
-      );
+      const places = parameters
+        .map((one) => one.split('=')[0])
+        .filter(
+          (name) => name <= given.filter((one) => !isOption(one)).at(-1) && !name.startsWith('-'),
+        );
       const fallback = (name) => new RegExp(`^${task} .*\\$${name}='(\\w*)'`, 'm').exec(text)?.[1];
       return [
         task,

@@ -1,6 +1,6 @@
 // All that a call with `inputs` depends on, and how each kind of change is worded.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fingerprint } from '../../base/fingerprint';
 import { hashText } from '../../base/hash';
 import { type Host, locate } from '../../base/host';
@@ -18,6 +18,7 @@ export const REASONS = {
   needs: 'one of its needs has changed',
   envFiles: 'an env file has changed',
   program: 'its program has changed',
+  taskFiles: "its runner's file has changed",
   lockfiles: 'a lockfile has changed',
   inputs: 'its inputs have changed',
   outputs: 'its outputs are not as it left them',
@@ -25,7 +26,7 @@ export const REASONS = {
 
 /** A digest of each. */
 export type Facts = Record<keyof typeof REASONS, string>;
-export type FileFact = 'envFiles' | 'program' | 'lockfiles' | 'inputs' | 'outputs';
+export type FileFact = 'envFiles' | 'program' | 'taskFiles' | 'lockfiles' | 'inputs' | 'outputs';
 
 /** The call itself, or one of its steps. */
 export interface Part {
@@ -53,6 +54,17 @@ const LOCKFILES = [
     'composer.lock',
     'mise.lock',
   ],
+];
+/** By the programs that read them, the usual names of other runners' files. */
+const TASK_FILES: [programs: RegExp, names: string[]][] = [
+  [/\b(p?npm|yarn|bun|run-[sp]|turbo)\b|\bnode\S* --run\b/, ['package.json']],
+  [/\bg?make\b/, ['GNUmakefile', 'makefile', 'Makefile']],
+  [/\bjust\b/, ['justfile', 'Justfile', '.justfile']],
+  [
+    /\btask\b/,
+    ['Taskfile', 'taskfile', 'Taskfile.dist'].flatMap((name) => [`${name}.yml`, `${name}.yaml`]),
+  ],
+  [/\bmise\b/, ['mise.toml', '.mise.toml', 'mise.local.toml', '.config/mise.toml']],
 ];
 const SCRIPT = /\.([cm]?[jt]s|(ba|z)?sh|py|rb|pl|php|ps1)$/;
 
@@ -110,6 +122,7 @@ export function fileSets(
       ),
     ),
     program: whole(parts.flatMap(({ prepared }) => programFiles(prepared))),
+    taskFiles: whole(parts.flatMap(({ prepared }) => taskFiles(prepared))),
     lockfiles: [...new Set(parts.map(({ folder }) => folder))].map((folder) => ({
       globs: lockfilesFor(folder),
     })),
@@ -141,11 +154,27 @@ function programFiles({ work, context }: PreparedCall): string[] {
   ].filter((path) => path !== null);
 }
 
-/** Those that may lie in a folder or above it, as far as the top of its repository. */
+function taskFiles({ entry, work, context }: PreparedCall): string[] {
+  if (work.kind !== 'process') return [];
+  const { requestedCommand, argsPrefix, cwd } = work.launch.plan;
+  const line = [basename(requestedCommand), ...argsPrefix].join(' ');
+  const names = TASK_FILES.flatMap(([programs, files]) => (programs.test(line) ? files : []));
+  const imported = entry.capability.importedFrom?.file;
+  return [
+    ...(imported ? [locate(context.host, imported)] : []),
+    ...(names.length > 0 ? pathsAbove(cwd, names) : []),
+  ];
+}
+
 export function lockfilesAbove(folder: string): string[] {
+  return pathsAbove(folder, LOCKFILES);
+}
+
+/** Where files of these names may lie, in a folder or above it as far as the top of its repository. */
+function pathsAbove(folder: string, names: string[]): string[] {
   const isTop = folder === dirname(folder) || existsSync(join(folder, '.git'));
   return [
-    ...LOCKFILES.map((name) => join(folder, name)),
-    ...(isTop ? [] : lockfilesAbove(dirname(folder))),
+    ...names.map((name) => join(folder, name)),
+    ...(isTop ? [] : pathsAbove(dirname(folder), names)),
   ];
 }

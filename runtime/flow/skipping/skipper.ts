@@ -29,7 +29,14 @@ import { misfitOf, type Tape } from './tape';
 
 /** Calls with other arguments keep stamps of their own, in this many places. */
 const SLOTS = 256;
-const FILE_FACTS: FileFact[] = ['envFiles', 'program', 'lockfiles', 'inputs', 'outputs'];
+const FILE_FACTS: FileFact[] = [
+  'envFiles',
+  'program',
+  'taskFiles',
+  'lockfiles',
+  'inputs',
+  'outputs',
+];
 
 export interface Verdict {
   /** Why it has to run; undefined when it can be skipped. */
@@ -75,10 +82,11 @@ export class Skipper {
   /** `named` has the outputs that its needs gave. */
   judge(call: PlannedCall, prepared: PreparedCall, named: unknown): Verdict {
     const steps = callsAmong(call.steps);
-    const parts: Part[] = [
-      { prepared, folder: call.folder },
-      ...steps.map(({ rehearsal, folder }) => ({ prepared: rehearsal, folder })),
-    ];
+    const partOf = ({ rehearsal, folder }: PlannedCall): Part => ({ prepared: rehearsal, folder });
+    const own = [{ prepared, folder: call.folder }, ...steps.map(partOf)];
+    // A service has no stamp that could show a change in it.
+    const services = callsAmong(call.needs).filter(({ entry }) => entry.capability.service);
+    const parts = [...own, ...services.map(partOf)];
     const sets = fileSets(parts, (folder) =>
       this.#lockfiles.getOrInsertComputed(folder, lockfilesAbove),
     );
@@ -93,7 +101,7 @@ export class Skipper {
     const stamp = readStamp(this.#root, file.name);
 
     const obstacle =
-      this.#obstacleTo(call, parts) ??
+      this.#obstacleTo(call, own) ??
       (needs === undefined ? 'one of its needs runs, and may change anything' : undefined) ??
       FILE_FACTS.filter((kind) => kind !== 'outputs')
         .flatMap((kind) => looks[kind])
@@ -102,8 +110,9 @@ export class Skipper {
       obstacle ??
       (this.options.rerun ? 'a rerun was asked for' : undefined) ??
       (stamp
-        ? (difference(stamp.facts, facts, looks) ??
-          this.#doubtAbout(stamp, steps) ??
+        ? (stamp.doubt ??
+          difference(stamp.facts, facts, looks) ??
+          this.#changeInSteps(stamp, steps) ??
           this.#misfitOf(stamp, call, prepared, steps))
         : 'no success is on record');
     if (reason === undefined) this.#states.set(call, stateOf(facts));
@@ -134,18 +143,14 @@ export class Skipper {
     return {
       tape: isUnstampable ? outer : tape,
       end: (isOk) => {
-        const facts =
-          isOk && !isUnstampable && !tape.hasFailure ? this.#factsAfter(verdict) : undefined;
+        const after =
+          isOk && !isUnstampable && !tape.hasFailure ? this.#lookAfter(verdict) : undefined;
         const recordings = Object.fromEntries(
           commands.map((one, index) => [index, tape.recordings.get(one)]).filter(([, one]) => one),
         );
-        const stirred = facts
-          ? verdict.looks.inputs.flatMap(({ listing }) => foldersStirred(listing))
-          : [];
-        const isDoubted = stirred.some((folder) => !stamp?.stirred.includes(folder));
-        release(facts && { facts, recordings, steps: tape.steps, stirred, isDoubted });
-        tellFlowsAround(undefined, facts);
-        if (facts && !isDoubted) this.#states.set(call, stateOf(facts));
+        release(after && { ...after, recordings, steps: tape.steps });
+        tellFlowsAround(undefined, after?.facts);
+        if (after && !after.doubt) this.#states.set(call, stateOf(after.facts));
       },
     };
   }
@@ -156,32 +161,37 @@ export class Skipper {
     ) as Verdict['looks'];
   }
 
-  /** Undefined when something that it depends on was written while it ran, even if that was undone. */
-  #factsAfter({ facts, sets, looks }: Verdict): Facts | undefined {
+  /** There is a doubt when something that it depends on was written while it ran, even if that was undone. */
+  #lookAfter({ facts, sets, looks, stamp }: Verdict): Pick<Stamp, 'facts' | 'stirred' | 'doubt'> {
     this.#listings.forget();
     const now = this.#look(sets);
-    if (FILE_FACTS.flatMap((kind) => now[kind]).some(({ listing }) => listing.problem))
-      return undefined;
     const pathsIn = (set: FileSet | undefined, names: string[]): string[] =>
       names.map((name) => resolve(set?.folder ?? '', name));
     const outputs = new Set(
       now.outputs.flatMap(({ listing }, index) => pathsIn(sets.outputs[index], listing.names)),
     );
-    const isUntouched = (kind: FileFact): boolean =>
-      now[kind].every(({ listing }, index) => {
+    const writtenAmong = (kind: FileFact): string[] =>
+      now[kind].flatMap(({ listing }, index) => {
         const before = (looks[kind][index] as Look).listing;
+        if (before === listing) return [];
+        if (before.digest !== listing.digest)
+          return namesChanged(before, listing)[0] ?? 'a link or an empty folder';
         // It may write an output that is among its inputs too, if that stays the same.
-        return (
-          before === listing ||
-          (before.digest === listing.digest &&
-            pathsIn(sets[kind][index], namesChanged(before, listing, true)).every((path) =>
-              outputs.has(path),
-            ))
+        return namesChanged(before, listing, true).filter(
+          (name) => !outputs.has(resolve(sets[kind][index]?.folder ?? '', name)),
         );
       });
-    return FILE_FACTS.every((kind) => kind === 'outputs' || isUntouched(kind))
-      ? { ...facts, outputs: digestsOf(now).outputs }
-      : undefined;
+    const [written] = FILE_FACTS.filter((kind) => kind !== 'outputs').flatMap(writtenAmong);
+    const stirred = looks.inputs.flatMap(({ listing }) => foldersStirred(listing));
+    const doubt =
+      FILE_FACTS.flatMap((kind) => now[kind]).find(({ listing }) => listing.problem)?.listing
+        .problem ??
+      (written && `${written} was written while it ran`) ??
+      // Where that happens each time, it is the command's own temporary file.
+      (stirred.some((folder) => !stamp?.stirred.includes(folder))
+        ? 'a file came and went beside its inputs while it ran'
+        : undefined);
+    return { facts: { ...facts, outputs: digestsOf(now).outputs }, stirred, doubt };
   }
 
   #obstacleTo(call: PlannedCall, parts: Part[]): string | undefined {
@@ -194,8 +204,7 @@ export class Skipper {
     return this.options.hasPipedInput?.() ? 'its standard input is a pipe or a file' : undefined;
   }
 
-  #doubtAbout(stamp: Stamp, steps: PlannedCall[]): string | undefined {
-    if (stamp.isDoubted) return 'a file came and went beside its inputs while it ran';
+  #changeInSteps(stamp: Stamp, steps: PlannedCall[]): string | undefined {
     if (
       steps.some(
         (step) => step.entry.capability.flow?.unlessExists !== undefined && !isUnneeded(step),

@@ -15,8 +15,8 @@ export interface Stamp {
   steps: Record<string, string>;
   /** The folders of its inputs in which a file may have come and gone while it ran. */
   stirred: string[];
-  /** The run before did not stir those folders, so something other than the command may have. */
-  isDoubted: boolean;
+  /** Why this run cannot vouch for the next, although it succeeded. */
+  doubt?: string;
 }
 
 /** A digest of what a call succeeded on; empty if it did not. */

@@ -57,15 +57,17 @@ export function denialHint(
     return holds(home, path) ? `~/${posix.relative(home, path)}` : path;
   };
   const notGranted = withheld.map((reason) => `; ${reason}, so it was not granted`).join('');
+  const nearestExisting = (path: string): string =>
+    host.probe(path) === 'missing' && path !== '/' ? nearestExisting(posix.dirname(path)) : path;
   const isSandboxes = (path: string): boolean =>
     !writable.some((folder) => folder !== path && holds(folder, path)) &&
     // Otherwise the file's own permissions are the cause.
-    machine.mayWrite(host.probe(path) === 'missing' ? posix.dirname(path) : path);
+    machine.mayWrite(nearestExisting(path));
   const denied = (exitCode === NOT_EXECUTABLE ? [] : deniedIn(output))
     .map((one) => ({ ...one, path: machine.destination(posix.resolve(cwd, one.written)) }))
     .find(({ path }) => isSandboxes(path));
   if (!denied)
-    return `it ran confined: if it has to write, an author can add that folder to its manifest, as in "writes": [".ruff_cache"]${notGranted}`;
+    return `it ran confined, which may not be the cause; if it has to write, an author can add that folder to "writes" in its manifest${notGranted}`;
 
   const { written, path, isFolder } = denied;
   const start = `it ran confined and was denied ${written}`;

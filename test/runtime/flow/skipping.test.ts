@@ -534,3 +534,36 @@ posixTest('a flow runs when a step has run otherwise since, or is needed again',
   project.write({ made: null });
   assert.deepEqual([await project.run('outer'), await project.run('outer')], ['setup', '']);
 });
+
+posixTest("another runner's file counts, and so does the script of a needed service", async () => {
+  const server = 'console.log("up"); setInterval(() => {}, 1000);';
+  const project = await skippingProject(
+    {
+      npm: { run: 'npm run -s t', cwd: 'web', inputs: ['a'] },
+      serve: { run: 'node s.js', sideEffects: 'read', service: { readyWhen: { output: 'up' } } },
+      smoke: { run: 'true', needs: ['serve'], inputs: ['src'] },
+    },
+    { ...SOURCES, 'web/a': '', 'web/package.json': { scripts: { t: 'true' } }, 's.js': server },
+  );
+  for (const [path, edit] of Object.entries({
+    npm: { 'web/package.json': { scripts: { t: 'echo' } } },
+    smoke: { 's.js': `${server} 1` },
+  })) {
+    const isSkipped = async () => (await project.json(`run ${path}`)).skipped === true;
+    assert.deepEqual([await isSkipped(), await isSkipped()], [false, true], path);
+    project.write(edit);
+    assert.equal(await isSkipped(), false, path);
+  }
+});
+
+posixTest('a dry run names the input that a command keeps writing', async () => {
+  const project = await skippingProject(
+    { lint: { script: 'echo $$ > src/cache', inputs: ['src'] } },
+    SOURCES,
+  );
+  await project.run('lint');
+  assert.match(
+    (await project.axf('run --dry-run lint')).stdout,
+    /src\/cache was written while it ran/,
+  );
+});

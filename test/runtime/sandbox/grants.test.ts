@@ -364,6 +364,7 @@ sandboxTest('a failure says that it was confined, and gives the line to add', as
   for (const [code, expected] of [
     [said('zsh:1: permission denied: logs/k'), /denied logs\/k: .*\["logs"\]/],
     [said('go: mkdir /var/tmp/gone: permission denied'), /\["\/var\/tmp\/gone"\]/],
+    [said("Could not write file 'logs/new/a.js': permission denied"), /\["logs\/new"\]/],
     [said('git@example.com: Permission denied (publickey).'), /if it has to write/],
     [said('no temp file for here document: permission denied'), /if it has to write/],
     ['./logs/old', /if it has to write/],
