@@ -16,11 +16,10 @@ const LONGEST_TEXT = 500;
 const LONGEST_ARGS = 4000;
 
 /** As much of an outcome as is recorded. */
-export interface Verdict {
+interface Ending {
   ok: boolean;
   error?: { code: ErrorCode };
   exitCode?: number | null;
-  confined?: true;
 }
 
 let hasWarned = false;
@@ -73,7 +72,7 @@ export class CallRecord {
     this.#write({ status: 'unfinished', error: null, exitCode: null, durationMs: null });
   }
 
-  finish({ ok, error, exitCode = null }: Verdict): void {
+  finish({ ok, error, exitCode = null }: Ending): void {
     const failure = error?.code === 'aborted' ? 'stopped' : this.#started ? 'failed' : 'refused';
     const durationMs = Date.now() - this.#began;
     this.#write({ status: ok ? 'ok' : failure, error: error?.code ?? null, exitCode, durationMs });

@@ -10,7 +10,7 @@ export function secretPaths(root: JsonObject): string[][] {
 }
 
 /** The paths of the values for which a normalised schema sets the keyword `mark` to `value`. */
-export function markedPaths(root: JsonObject, mark: string, value: string | boolean): string[][] {
+function markedPaths(root: JsonObject, mark: string, value: string | boolean): string[][] {
   if (!JSON.stringify(root).includes(`"${mark}":${JSON.stringify(value)}`)) return [];
   const found = new Map<string, string[]>();
   const visited = new Map<JsonObject, Set<string>>();

@@ -80,7 +80,7 @@ export function recordOf(call: Call): string[] | undefined {
   return names.length > 0 ? [...new Set(names)] : undefined;
 }
 
-export function withheldOf(call: Call): Withheld[] {
+function withheldOf(call: Call): Withheld[] {
   const all = allParameters(call)
     .flat()
     .flatMap(({ name, withheld }) =>

@@ -2,7 +2,7 @@ import { dirname, join, relative } from 'node:path';
 import { probe } from '../../../runtime/base/disk';
 import type { SourceKind } from '../../schemas';
 
-export const PACKAGE_NAME = 'axf-compiler';
+const PACKAGE_NAME = 'axf-compiler';
 
 /** The copy that the project's own code would import, by the name that survives an upgrade. */
 export function installedPackage(folder: string, name = PACKAGE_NAME): string | undefined {

@@ -42,8 +42,8 @@ export function lastValue(options: Options, name: string): string | undefined {
 
 export function wholeNumber(options: Options, name: string): number | undefined {
   const text = lastValue(options, name);
-  if (text === undefined || /^\d+$/.test(text))
-    return text === undefined ? undefined : Number(text);
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
   throw usageError(`--${name} takes a whole number`);
 }
 

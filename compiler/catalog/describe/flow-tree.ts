@@ -12,7 +12,7 @@ interface Branch {
 
 type Parts = Record<'needs' | 'steps' | 'finally', Branch[]>;
 
-export function stepValueText(value: StepValue): string {
+function stepValueText(value: StepValue): string {
   const placeholder = ({ keys }: Reference): string => `{${keys.join('.')}}`;
   if ('literal' in value) return JSON.stringify(value.literal);
   if ('reference' in value) return placeholder(value.reference);
@@ -101,7 +101,7 @@ export function plannedTree(
   return linesOf(partsOf(call));
 }
 
-export function skippingLines({ flow }: Capability): string[] {
+function skippingLines({ flow }: Capability): string[] {
   const { inputs = [], env = [], outputs = [] } = flow?.skipping ?? {};
   return Object.entries({ inputs: [...inputs, ...env.map((name) => `$${name}`)], outputs })
     .filter(([, list]) => list.length > 0)

@@ -53,7 +53,10 @@ export function checkGrants(capabilities: readonly Capability[], host: Host): Sy
   return capabilities.flatMap((capability) => {
     if (declaredFolders(capability).length === 0) return [];
     const found = (severity: Symptom['severity'], code: string, message: string): Symptom => ({
-      ...{ severity, code, message, fix: 'name another folder in `writes`' },
+      severity,
+      code,
+      message,
+      fix: 'name another folder in `writes`',
       capabilities: [capability.id],
     });
     try {

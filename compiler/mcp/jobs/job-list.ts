@@ -3,7 +3,7 @@ import { Mask } from '../../../runtime/call/mask';
 import type { Kept } from '../results/cut';
 import { Job } from './job';
 
-export const MOST_RUNNING = 32;
+const MOST_RUNNING = 32;
 const MOST_ENDED = 40;
 
 /** The names of the two tools, which give way to a capability's. */

@@ -11,8 +11,8 @@ import type { PathClaim } from '../paths';
 import { type Composition, compose, isComposed } from './compose';
 
 /** A need counts once for each capability that has it, since a run checks it once for each. */
-export const MAX_STEPS = 10_000;
-export const MAX_DEPTH = 32;
+const MAX_STEPS = 10_000;
+const MAX_DEPTH = 32;
 
 interface Size {
   steps: number;

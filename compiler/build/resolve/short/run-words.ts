@@ -1,5 +1,3 @@
-// Turns a parsed `run` line into a command, its words, and how each named argument is sent.
-import { own } from '../../../../runtime/base/json-value';
 import type {
   Delivery,
   JoinedWord,
@@ -288,8 +286,5 @@ class WordBuilder {
 }
 
 export function allowsDash({ entry }: Slot): true | undefined {
-  return (
-    (typeof entry === 'object' && own(entry as Record<string, unknown>, 'allowDash') === true) ||
-    undefined
-  );
+  return (typeof entry === 'object' && entry.allowDash) || undefined;
 }
