@@ -33,13 +33,11 @@ export class CompileCache {
   }
 
   remember<Value>(kind: string, input: string, compute: () => Value): Value {
-    const known = this.#current.get(kind) ?? new Map<string, unknown>();
-    this.#current.set(kind, known);
-    if (!known.has(input)) {
+    const known = this.#current.getOrInsertComputed(kind, () => new Map());
+    return known.getOrInsertComputed(input, () => {
       const earlier = this.#previous.get(kind);
-      known.set(input, earlier?.has(input) ? earlier.get(input) : compute());
-    }
-    return known.get(input) as Value;
+      return earlier?.has(input) ? earlier.get(input) : compute();
+    }) as Value;
   }
 
   /** Remembers the latest work of each kind on an object, for as long as the object lives. */

@@ -11,11 +11,10 @@ export function rivalsAmong(ids: readonly string[]): Map<string, string[]> {
   const rivals = new Map<string, Set<string>>();
   // Within one scope such a clash is an error about the IDs themselves.
   if (new Set(ids.map(scopeOf)).size < 2) return new Map();
-  const byPath = new Map<string, string[]>();
-  for (const id of ids.filter((one) => !isReservedPath(shortPathOf(one)))) {
-    const path = camelCase(shortPathOf(id));
-    byPath.set(path, [...(byPath.get(path) ?? []), id]);
-  }
+  const byPath = Map.groupBy(
+    ids.filter((id) => !isReservedPath(shortPathOf(id))),
+    (id) => camelCase(shortPathOf(id)),
+  );
   const oppose = (id: string, other: string): void => {
     rivals.set(id, (rivals.get(id) ?? new Set<string>()).add(other));
   };

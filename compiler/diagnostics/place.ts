@@ -44,7 +44,9 @@ export function wholeFile(file: string): Location {
 
 /** The location of a place, or of the nearest enclosing value that exists. */
 export function locationOf({ source, path, onKey }: Place): Location {
-  let node = cached(trees, source, () => parseTree(source.text, [], { allowTrailingComma: true }));
+  let node = trees.getOrInsertComputed(source, () =>
+    parseTree(source.text, [], { allowTrailingComma: true }),
+  );
   let isExact = true;
   for (const step of path) {
     const child = node && childAt(node, `${step}`);
@@ -58,7 +60,7 @@ export function locationOf({ source, path, onKey }: Place): Location {
 
 export function locationAt(source: SourceFile, offset: number, length: number): Location {
   const { name, text } = source;
-  const starts = cached(lineStarts, source, () => [
+  const starts = lineStarts.getOrInsertComputed(source, () => [
     0,
     ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
   ]);
@@ -85,14 +87,5 @@ function childAt(node: Node, step: string): Node | undefined {
   if (node.type === 'array') return node.children?.[Number(step)];
   const pairs = (): [string, Node | undefined][] =>
     (node.children ?? []).map(({ children = [] }) => [children[0]?.value, children[1]]);
-  return cached(members, node, () => new Map(pairs())).get(step);
-}
-
-function cached<Key extends object, Value>(
-  cache: WeakMap<Key, Value>,
-  key: Key,
-  make: () => Value,
-): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as Value;
+  return members.getOrInsertComputed(node, () => new Map(pairs())).get(step);
 }

@@ -94,16 +94,16 @@ function successorId(name: string | undefined, { catalog }: Resolution): string 
 }
 
 function editedFiles(snapshot: Snapshot, moves: Move[], { members }: Resolution): EditedFile[] {
-  const byFile = new Map<string, ObjectEdit[]>();
-  for (const move of moves) {
-    const edits = byFile.get(move.file) ?? [];
-    edits.push(...editsFor(move, (members.get(move.id) as Member).definition.declaration));
-    byFile.set(move.file, edits);
-  }
-  return [...byFile].map(([name, edits]) => {
-    const before = snapshot.textOf(name) as string;
-    return { name, before, after: editJson(before, edits) };
-  });
+  return Array.from(
+    Map.groupBy(moves, ({ file }) => file),
+    ([name, inFile]) => {
+      const edits = inFile.flatMap((move) =>
+        editsFor(move, (members.get(move.id) as Member).definition.declaration),
+      );
+      const before = snapshot.textOf(name) as string;
+      return { name, before, after: editJson(before, edits) };
+    },
+  );
 }
 
 /** Values go into the capability's own object, never into a module's `shared`, which others use. */

@@ -16,10 +16,7 @@ export function snapshotOf(projectRoot: string): Snapshot {
   const contents = new Map<string, ReturnType<FileTree['read']>>();
   return {
     ...disk,
-    read(name) {
-      if (!contents.has(name)) contents.set(name, disk.read(name));
-      return contents.get(name);
-    },
+    read: (name) => contents.getOrInsertComputed(name, () => disk.read(name)),
     textOf(name) {
       const bytes = contents.get(name);
       return bytes instanceof Uint8Array ? exactText(name, bytes) : undefined;

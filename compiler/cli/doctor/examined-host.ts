@@ -25,8 +25,5 @@ export function examinedHost(host: Host): ExaminedHost {
 
 export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
-  };
+  return (key) => values.getOrInsertComputed(key, compute);
 }

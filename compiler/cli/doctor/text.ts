@@ -36,11 +36,9 @@ export function capabilityRows({ capabilities }: Examination): string[][] {
 
 /** Unless `showAll` is set, long lists are cut so that one fault cannot hide the others. */
 export function formatSymptoms(findings: Symptom[], showAll: boolean, paint: Paint): string {
-  const kinds = new Map<string, Symptom[]>();
-  for (const finding of findings) {
-    const label = paint(SEVERITY_STYLES[finding.severity], `${finding.severity}[${finding.code}]`);
-    if (!kinds.get(label)?.push(finding)) kinds.set(label, [finding]);
-  }
+  const kinds = Map.groupBy(findings, ({ severity, code }) =>
+    paint(SEVERITY_STYLES[severity], `${severity}[${code}]`),
+  );
   const blocks = [...kinds].flatMap(([label, ofKind]) => {
     const shown = showAll ? ofKind : ofKind.slice(0, MOST_FINDINGS_OF_A_CODE);
     const hidden = ofKind.length - shown.length;

@@ -49,8 +49,8 @@ export class Commit {
   pathOf(name: string): string {
     const folder = packageFolderOf(name);
     if (folder === undefined) return resolve(this.projectRoot, name);
-    if (!this.#packages.has(folder)) this.#packages.set(folder, this.#packagePath(folder));
-    return join(this.#packages.get(folder) as string, name.slice(folder.length));
+    const path = this.#packages.getOrInsertComputed(folder, () => this.#packagePath(folder));
+    return join(path, name.slice(folder.length));
   }
 
   follow(path: string, links = 0): Spot | undefined {

@@ -25,14 +25,7 @@ export class FileChanges {
 
   /** For a path whose start a shell works out. */
   namesEndingIn(end: string): string[] {
-    if (!this.#byBaseName) {
-      this.#byBaseName = new Map();
-      for (const path of this.commit.pathsOf('file'))
-        this.#byBaseName.set(basename(path), [
-          ...(this.#byBaseName.get(basename(path)) ?? []),
-          path,
-        ]);
-    }
+    this.#byBaseName ??= Map.groupBy(this.commit.pathsOf('file'), (path) => basename(path));
     const names = (this.#byBaseName.get(basename(end)) ?? []).map((path) => this.nameOf(path));
     return names.filter((name) => `/${name}`.endsWith(`/${end}`));
   }

@@ -112,13 +112,9 @@ export class TaskChanges {
   }
 
   #sides({ runner, folder, file }: Source): Side[] {
-    const key = JSON.stringify([runner, folder, file]);
-    if (!this.#read.has(key))
-      this.#read.set(
-        key,
-        this.#trees.map((tree) => readSide(tree, { runner, folder, file })),
-      );
-    return this.#read.get(key) as Side[];
+    return this.#read.getOrInsertComputed(JSON.stringify([runner, folder, file]), () =>
+      this.#trees.map((tree) => readSide(tree, { runner, folder, file })),
+    );
   }
 }
 

@@ -31,9 +31,9 @@ export function checkImports({ catalog, members }: Resolution, files: Files): Ch
       capability.origin.pack
     )
       return [];
-    const key = sourceKey(importedFrom);
-    if (!read.has(key)) read.set(key, tasksOf(importedFrom, files));
-    const tasks = read.get(key) as Map<string, Task> | UnreadableFile;
+    const tasks = read.getOrInsertComputed(sourceKey(importedFrom), () =>
+      tasksOf(importedFrom, files),
+    );
     const checked: CheckedImport = { capability, importedFrom, fits: {}, misfits: [] };
     if (tasks instanceof UnreadableFile) return { ...checked, unreadable: tasks };
     const task = tasks.get(importedFrom.task);

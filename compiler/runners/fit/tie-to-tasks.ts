@@ -22,7 +22,7 @@ export function withImportsChecked(
   const contents = new Map<string, ReturnType<FileTree['read']>>();
   const files = filesIn({
     ...tree,
-    read: (name) => (contents.has(name) ? contents : contents.set(name, tree.read(name))).get(name),
+    read: (name) => contents.getOrInsertComputed(name, () => tree.read(name)),
   });
   const checked = checkImports(resolution, files);
   return {

@@ -220,11 +220,10 @@ function takeDefinition(lines: { text: string }[]): string | undefined {
 }
 
 function assign({ variables }: Makefile, name: string, assignment: Assignment): void {
-  if (!variables.has(name)) variables.set(name, []);
   const earlier = assignment.operator.startsWith(':')
     ? referencesIn(assignment.value).map((other) => variables.get(other)?.length ?? 0)
     : undefined;
-  variables.get(name)?.push({ ...assignment, earlier });
+  variables.getOrInsert(name, []).push({ ...assignment, earlier });
 }
 
 function addRule(
