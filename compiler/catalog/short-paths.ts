@@ -1,9 +1,10 @@
 import { camelCase, compareText } from '../../runtime/base/text';
-import { prefixesOf, SCOPES, scopeOf, shortPathOf } from '../../runtime/catalog/capability';
+import { prefixesOf, scopeOf, shortPathOf } from '../../runtime/catalog/capability';
+import { startsWithScope } from './call-syntax/find-by-path';
 
 /** Such a path could be read as a full ID, which a later file might declare. */
 export function isReservedPath(path: string): boolean {
-  return SCOPES.some((scope) => `${path}.`.startsWith(`${scope}.`));
+  return startsWithScope(`${path}.`);
 }
 
 /** For each ID whose short path is contested, the IDs of other scopes that contest it, in order. */

@@ -1,8 +1,7 @@
 import type { Failure } from '../../runtime/base/api';
 import { printable } from '../../runtime/base/text';
+import type { StreamName } from '../../runtime/process/running';
 import type { Paint, Style } from '../diagnostics/text';
-
-type StreamName = 'stdout' | 'stderr';
 
 const COLOUR_CODES: Record<Style, number> = {
   bold: 1,

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../runtime/base/api';
 import { isObject } from '../../runtime/base/json-value';
 import type { JsonType, Shape } from '../../runtime/catalog/capability';
-import { referenced, type Schema } from './walk';
+import { choicesOf, referenced, type Schema } from './walk';
 
 const ANYTHING: Shape = { types: [], freeText: true };
 
@@ -40,7 +40,7 @@ function shapeReader(
 }
 
 function ownShape(schema: JsonObject, ofItem: ((schema: Schema) => Shape) | undefined): Shape {
-  const choices = 'const' in schema ? [schema.const as Json] : (schema.enum as Json[] | undefined);
+  const choices = choicesOf(schema);
   const types = choices
     ? [...new Set(choices.map(typeOfValue))]
     : ([schema.type ?? []].flat() as JsonType[]);

@@ -93,6 +93,11 @@ export function requiredOf(schema: JsonObject): string[] {
   return (schema.required ?? []) as string[];
 }
 
+/** The values that `const` or `enum` lists. */
+export function choicesOf(schema: JsonObject): Json[] | undefined {
+  return 'const' in schema ? [schema.const as Json] : (schema.enum as Json[] | undefined);
+}
+
 /** In a normalised schema every reference is `#/$defs/<name>`. */
 export function definitionName(schema: JsonObject): string | undefined {
   return (schema.$ref as string | undefined)?.slice('#/$defs/'.length);
@@ -116,6 +121,10 @@ export function annotationOf(
       ? (schema.allOf[0] as Schema)
       : undefined;
   return annotationOf(referenced(schema, root) ?? wrapped, keyword, root);
+}
+
+export function pick(schema: JsonObject, keywords: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(schema).filter(([key]) => keywords.includes(key)));
 }
 
 export function omit(schema: JsonObject, keywords: readonly string[]): JsonObject {

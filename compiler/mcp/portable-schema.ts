@@ -4,8 +4,10 @@ import type { Json, JsonObject } from '../../runtime/base/api';
 import { isObject } from '../../runtime/base/json-value';
 import { typeOfValue } from '../json-schema/shape';
 import {
+  choicesOf,
   definitionName,
   omit,
+  pick,
   propertiesOf,
   referenced,
   requiredOf,
@@ -92,10 +94,6 @@ function flatten(schema: Schema | undefined, scope: Scope): JsonObject {
   return merged;
 }
 
-function choicesOf(schema: JsonObject): Json[] | undefined {
-  return 'const' in schema ? [schema.const as Json] : (schema.enum as Json[] | undefined);
-}
-
 function kindOfValue(value: Json): string {
   return typeOfValue(value).replace('integer', 'number');
 }
@@ -142,8 +140,4 @@ function itemsOf({ prefixItems, items = true }: JsonObject, scope: Scope): JsonO
 function formatNote(format: Json | undefined): string | undefined {
   if (format === 'workspace-path') return '(a path inside the workspace)';
   return format === undefined ? undefined : `(format: ${format})`;
-}
-
-function pick(schema: JsonObject, keywords: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(schema).filter(([key]) => keywords.includes(key)));
 }

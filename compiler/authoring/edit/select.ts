@@ -1,13 +1,8 @@
 import picomatch from 'picomatch';
 import { CapabilityError, usageError } from '../../../runtime/base/errors';
 import { own } from '../../../runtime/base/json-value';
-import {
-  type Capability,
-  type Catalog,
-  SCOPES,
-  shortPathOf,
-} from '../../../runtime/catalog/capability';
-import { findByPath } from '../../catalog/call-syntax/find-by-path';
+import { type Capability, type Catalog, shortPathOf } from '../../../runtime/catalog/capability';
+import { findByPath, startsWithScope } from '../../catalog/call-syntax/find-by-path';
 import { unknownCapability } from '../../catalog/call-syntax/unknown-path';
 
 export interface Selection {
@@ -21,7 +16,7 @@ export function select(words: string[], catalog: Catalog): Selection {
   const pattern = words.join('.').replaceAll(' ', '.');
   if (/[*?[{]/.test(pattern)) {
     const matches = picomatch(pattern, { nonegate: true });
-    const isFullId = SCOPES.some((scope) => pattern.startsWith(`${scope}.`));
+    const isFullId = startsWithScope(pattern);
     const capabilities = all.filter(({ id }) => matches(isFullId ? id : shortPathOf(id)));
     if (capabilities.length > 0) return { capabilities, isGlob: true };
     throw new CapabilityError(

@@ -1,6 +1,7 @@
 // A task as the fields of a draft manifest.
 import { oneLine } from '../../../runtime/base/text';
 import { PLAIN_PATTERNS } from '../../../runtime/validation/plain-words';
+import { shorten } from '../../catalog/describe/shorten';
 import { allParameters, recordFor } from '../../runners/offer';
 import type { Call, Task } from '../../runners/reader';
 import type { Fields } from '../../schemas/types';
@@ -55,13 +56,10 @@ function summaryOf({ description, commands, task, file }: Task): string {
     ?.split('\n')
     .map(oneLine)
     .find((line) => /^(?!#|set [-+]|$)/.test(line));
-  const summary = oneLine(
+  const summary =
     description?.trim().split('\n')[0] ||
-      (command ? `Run \`${command}\`` : `Run ${task} from ${file}`),
-  );
-  return (
-    summary.length > LONGEST_SUMMARY ? `${summary.slice(0, LONGEST_SUMMARY - 1)}…` : summary
-  ).toWellFormed();
+    (command ? `Run \`${command}\`` : `Run ${task} from ${file}`);
+  return shorten(summary, LONGEST_SUMMARY).toWellFormed();
 }
 
 /** Unknown side effects need confirmation anyway; the policy keeps it once they are known. */

@@ -4,8 +4,9 @@ import { usageError } from '../../../runtime/base/errors';
 import { shellLine } from '../../../runtime/base/shell-line';
 import { didYouMean } from '../../../runtime/base/suggest';
 import type { Capability } from '../../../runtime/catalog/capability';
-import { prefixesOf, SCOPES, shortPathOf } from '../../../runtime/catalog/capability';
+import { prefixesOf, shortPathOf } from '../../../runtime/catalog/capability';
 import { isValidId } from '../../build/resolve/ids';
+import { startsWithScope } from '../../catalog/call-syntax/find-by-path';
 import type { SourceKind } from '../../schemas';
 import type { Manifest, MountFile } from '../../schemas/types';
 import { jsonFile } from '../edit/json-text';
@@ -30,8 +31,7 @@ export function starter(project: ProjectEdit): Changes {
 
 /** `db.migrate` is short for `workspace.db.migrate`. */
 export function fullId(typed: string): string {
-  const withScope = (name: string): string =>
-    SCOPES.some((scope) => name.startsWith(`${scope}.`)) ? name : `workspace.${name}`;
+  const withScope = (name: string): string => (startsWithScope(name) ? name : `workspace.${name}`);
   if (isValidId(withScope(typed))) return withScope(typed);
   const repaired = withScope(
     typed

@@ -4,6 +4,7 @@ import { printable } from '../../../runtime/base/text';
 import { NOT_EMPTY } from '../../catalog/describe/offered-schema';
 import {
   annotationOf,
+  choicesOf,
   definitionName,
   propertiesOf,
   requiredOf,
@@ -39,7 +40,7 @@ export function toTypeSchema(
   parent?: JsonObject,
 ): JsonObject {
   if (!isObject(schema)) return schema ? UNKNOWN : { tsType: 'never' };
-  const choices = 'const' in schema ? [schema.const as Json] : (schema.enum as Json[] | undefined);
+  const choices = choicesOf(schema);
   if (choices) return union(choices.map(literal));
 
   const branch = (child: Schema): JsonObject =>

@@ -1,6 +1,7 @@
 import { own } from '../../../runtime/base/json-value';
 import { didYouMean } from '../../../runtime/base/suggest';
 import type { Entry } from '../../../runtime/catalog/capability';
+import { openToCaller } from '../../catalog/call-syntax/parameter-names';
 import type { Collector } from '../../diagnostics/collector';
 import { keyOf } from '../../diagnostics/place';
 import type { Definition } from './definition';
@@ -50,9 +51,7 @@ function checkArgMapIsUsed(
   for (const { name, access } of parameters) {
     const isSet = Object.hasOwn(manifest.defaults ?? {}, name) || setByMounts.includes(name);
     if (access !== 'author' || !own(manifest.argMap, name) || isSet) continue;
-    const declared = parameters
-      .filter((other) => other.access === 'caller')
-      .map((other) => other.name);
+    const declared = openToCaller(parameters).map((other) => other.name);
     report.add(
       'unused-arg-map',
       keyOf(at('argMap', name)),

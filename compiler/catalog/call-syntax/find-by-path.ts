@@ -11,6 +11,11 @@ export interface Found<Item> {
   morePath: string[];
 }
 
+/** Whether a dotted name is written as a full ID, and not as a short path. */
+export function startsWithScope(name: string): boolean {
+  return SCOPES.some((scope) => name.startsWith(`${scope}.`));
+}
+
 /**
  * Finds the capability that the leading words name, by short path or full ID. It asks `byId` for
  * a few IDs and needs no index, so its cost does not grow with the catalog.
@@ -25,7 +30,7 @@ export function findByPath<Item extends { capability: Capability }>(
   const pathWords = leadingPathWords(words);
   for (const [index, word] of pathWords.entries()) {
     path = path === '' ? word : `${path}.${word}`;
-    const isFullId = SCOPES.some((scope) => path.startsWith(`${scope}.`));
+    const isFullId = startsWithScope(path);
     for (const id of isFullId ? [path] : SCOPES.map((scope) => `${scope}.${path}`)) {
       const entry = byId(id);
       if (entry && (isFullId || entry.capability.path === path))

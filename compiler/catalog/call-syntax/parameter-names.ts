@@ -1,6 +1,11 @@
 import { kebabCase } from '../../../runtime/base/text';
 import type { Parameter, Shape } from '../../../runtime/catalog/capability';
 
+/** Those that a caller may set, and not only the manifest or a mount. */
+export function openToCaller(parameters: readonly Parameter[]): Parameter[] {
+  return parameters.filter(({ access }) => access === 'caller');
+}
+
 /** `--dry-run` and `--dryRun` both name `dryRun`; an exact name comes first. */
 export function parameterNamed(
   typed: string,

@@ -12,7 +12,7 @@ import {
   splitOption,
   takeOption,
 } from './options';
-import { isSwitch, parameterNamed } from './parameter-names';
+import { isSwitch, openToCaller, parameterNamed } from './parameter-names';
 import { RUN_OPTIONS } from './run-options';
 
 /** The words of `axf run`, split at the end of the path. */
@@ -42,7 +42,7 @@ export function readArguments(
   options: Options,
   readStdin: () => string,
 ): ReadArguments {
-  const open = capability.parameters.filter(({ access }) => access === 'caller');
+  const open = openToCaller(capability.parameters);
   const given: Given = new Map();
   const bare: string[] = [];
   const misplaced: string[] = [];

@@ -8,10 +8,11 @@ import { Mask } from '../../../runtime/call/mask';
 import { unknownArgument } from '../../../runtime/call/refuse-args';
 import { type Capability, commandPath, restArgument } from '../../../runtime/catalog/capability';
 import { optionNamed, splitOption } from './options';
+import { openToCaller } from './parameter-names';
 import { RUN_OPTIONS } from './run-options';
 
 export function unknownFlag(capability: Capability, flag: string): CapabilityError {
-  const open = capability.parameters.filter(({ access }) => access === 'caller');
+  const open = openToCaller(capability.parameters);
   const sentAs = open.find(({ delivery }) => delivery.as === 'flag' && delivery.flag === flag);
   const shown = capability.secrets && !flag.startsWith('--') ? flag.slice(0, 2) : flag;
   const spell = (name: string): string => (name === shown ? name : `--${kebabCase(name)}`);

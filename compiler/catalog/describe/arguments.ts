@@ -11,7 +11,7 @@ import { bareWordParameters } from '../../../runtime/plan/argv';
 import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
 import { holdsSecret } from '../../json-schema/secret-paths';
 import { annotationOf, propertiesOf, requiredOf } from '../../json-schema/walk';
-import { flagOf, isSwitch } from '../call-syntax/parameter-names';
+import { flagOf, isSwitch, openToCaller } from '../call-syntax/parameter-names';
 
 /** One argument as help, docs and completions present it to a caller. Its text is not escaped. */
 export interface ArgumentInfo extends Parameter {
@@ -36,7 +36,7 @@ const BOUNDS = {
 
 export function describeArguments(capability: Capability): ArgumentInfo[] {
   const { argsSchema, defaults, secrets } = capability;
-  const open = capability.parameters.filter(({ access }) => access === 'caller');
+  const open = openToCaller(capability.parameters);
   return open.map((parameter) => {
     const { name, shape } = parameter;
     const unsendable = unsendableValues(capability, parameter);

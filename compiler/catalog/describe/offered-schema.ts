@@ -6,6 +6,7 @@ import {
   ANNOTATIONS,
   definitionName,
   omit,
+  pick,
   propertiesOf,
   referenced,
   type Schema,
@@ -65,9 +66,6 @@ function withoutHere(value: Json, schema: JsonObject): JsonObject {
   const others = types.filter((type) => type !== 'boolean');
   if (others.length === 0) return { ...schema, enum: [true] };
   const onlyTrue = { type: 'boolean', enum: [true] };
-  const notes = omit(
-    schema,
-    Object.keys(schema).filter((key) => !ANNOTATIONS.includes(key)),
-  );
+  const notes = pick(schema, ANNOTATIONS);
   return { ...notes, anyOf: [onlyTrue, { ...omit(schema, ANNOTATIONS), type: others }] };
 }

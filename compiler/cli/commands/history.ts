@@ -1,5 +1,6 @@
 import { oneLine } from '../../../runtime/base/text';
-import { SCOPES, shortPathOf } from '../../../runtime/catalog/capability';
+import { shortPathOf } from '../../../runtime/catalog/capability';
+import { startsWithScope } from '../../catalog/call-syntax/find-by-path';
 import { COMMON_OPTIONS, wholeNumber } from '../../catalog/call-syntax/options';
 import { shorten } from '../../catalog/describe/shorten';
 import type { Style } from '../../diagnostics/text';
@@ -63,7 +64,7 @@ function rowOf({
   exitCode,
   durationMs,
 }: HistoryCall): string[] {
-  const isCapability = SCOPES.some((scope) => id.startsWith(`${scope}.`));
+  const isCapability = startsWithScope(id);
   const given = Object.keys(args).length > 0 ? ` ${shorten(JSON.stringify(args), 80)}` : '';
   const cause = error === 'command_failed' && exitCode !== null ? `exit code ${exitCode}` : error;
   return [

@@ -21,7 +21,7 @@ import { whenReady } from '../../catalog/describe/service';
 import { findEntry } from '../../catalog/find-entry';
 import { hostOf } from '../../catalog/find-project';
 import { type Command, projectOf, refuseOperands } from '../command';
-import { argumentTable } from '../run/capability-help';
+import { argumentTable, section } from '../run/capability-help';
 import { painter, print, printJson, table } from '../terminal';
 
 export const inspectCommand: Command = {
@@ -81,8 +81,7 @@ function describe(capability: Capability, plan: LaunchPlan | undefined, tree: st
       all.filter(([, value]) => value).map((row) => row.map((cell) => oneLine(cell ?? ''))),
       '  ',
     );
-  const section = (title: string, body: string): string =>
-    body ? `\n${paint('bold', title)}\n${body}` : '';
+
   const places = {
     schema: `the schema in ${origin.manifest}`,
     manifest: origin.manifest,

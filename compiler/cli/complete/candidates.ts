@@ -11,7 +11,12 @@ import {
   optionNamed,
   splitOption,
 } from '../../catalog/call-syntax/options';
-import { flagOf, isSwitch, parameterNamed } from '../../catalog/call-syntax/parameter-names';
+import {
+  flagOf,
+  isSwitch,
+  openToCaller,
+  parameterNamed,
+} from '../../catalog/call-syntax/parameter-names';
 import { findProject } from '../../catalog/find-project';
 import { completePath } from './paths';
 
@@ -91,7 +96,7 @@ function argumentCandidates(
     },
   };
   const line = scan(before, flags, false);
-  const bare = bareWordParameters(capability).filter(({ access }) => access === 'caller');
+  const bare = openToCaller(bareWordParameters(capability));
   const next =
     bare[line.operands.length] ?? bare.findLast(({ shape }) => shape.types.includes('array'));
   return flagCandidates(flags, line.pending, typed) ?? (next ? choicesOf(next.shape) : flags.names);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
-import { SCOPES } from '../../../runtime/catalog/capability';
 import { PATHS_FILE } from '../../../runtime/catalog/layout';
+import { startsWithScope } from '../../catalog/call-syntax/find-by-path';
 
 /** The ways to go on from a partly typed path: the next word of each ID that fits. */
 export function completePath(
@@ -15,7 +15,7 @@ export function completePath(
   const index = readText(join(outFolder, PATHS_FILE)) ?? '';
   const state = withDrafts ? '[+-]' : '\\+';
   const start = path.replaceAll('.', '\\.');
-  const isFullId = SCOPES.some((scope) => path.startsWith(`${scope}.`));
+  const isFullId = startsWithScope(path);
   const nextWords = (prefix: string, marks: string): string[] => {
     // One match swallows a whole group, so the work follows the number of words and not of IDs.
     const group = new RegExp(

@@ -10,6 +10,11 @@ import { painter, print, table } from '../terminal';
 
 const WIDEST_INLINE_TYPE = 30;
 
+/** `body` under a heading, or nothing when it is empty. */
+export function section(title: string, body: string): string {
+  return body ? `\n${painter()('bold', title)}\n${body}` : '';
+}
+
 export function argumentTable(capability: Capability): string {
   const rows = describeArguments(capability).map(
     ({ flag, shape, type, description, notes, default: fallback }) => {
@@ -28,8 +33,7 @@ export function argumentTable(capability: Capability): string {
 export function printCapabilityHelp(capability: Capability): number {
   const { id, summary, sideEffects, lifecycleState, policies, examples } = capability;
   const paint = painter();
-  const section = (title: string, body: string): string =>
-    body ? `\n${paint('bold', title)}\n${body}` : '';
+
   const cautions = [
     lifecycleState === 'deprecated' && deprecationNotice(capability),
     !isReleased(capability) && 'It is not active yet, so it needs --any-lifecycle before the path.',

@@ -7,6 +7,7 @@ import type { Capability, Delivery, ExecutionTarget } from '../../../runtime/cat
 import { restArgument } from '../../../runtime/catalog/capability';
 import { bareWordParameters } from '../../../runtime/plan/argv';
 import { isAmong, unsendableValues } from '../../../runtime/plan/empty-values';
+import { openToCaller } from '../../catalog/call-syntax/parameter-names';
 import { wordsAfterProgram } from '../../catalog/describe/command-text';
 import type { RuleId } from '../../diagnostics/rules';
 import { fromTo, shown } from '../../diagnostics/values';
@@ -177,14 +178,12 @@ function comparePositions({ before, after, note }: Pair): void {
 }
 
 function bareWords(capability: Capability): string[] {
-  return bareWordParameters(capability)
-    .filter(({ access }) => access === 'caller')
-    .map(({ name }) => name);
+  return openToCaller(bareWordParameters(capability)).map(({ name }) => name);
 }
 
 /** A value that a call could give, and that is now refused because it would send nothing. */
 export function compareEmptyValues({ before, after, note }: Pair): void {
-  for (const parameter of after.parameters.filter(({ access }) => access === 'caller')) {
+  for (const parameter of openToCaller(after.parameters)) {
     const allowed = own(before.sendsNothingFor, parameter.name) ?? [];
     for (const value of unsendableValues(after, parameter).filter((one) => isAmong(one, allowed)))
       note(

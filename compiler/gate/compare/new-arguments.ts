@@ -4,7 +4,7 @@ import { CapabilityError } from '../../../runtime/base/errors';
 import { type Capability, isRequired, PLATFORMS } from '../../../runtime/catalog/capability';
 import { capabilityOn } from '../../../runtime/catalog/platforms';
 import { mapArgs } from '../../../runtime/plan/argv';
-import { parameterNamed } from '../../catalog/call-syntax/parameter-names';
+import { openToCaller, parameterNamed } from '../../catalog/call-syntax/parameter-names';
 import { RUN_OPTIONS } from '../../catalog/call-syntax/run-options';
 import { shown } from '../../diagnostics/values';
 import { omit } from '../../json-schema/walk';
@@ -12,12 +12,15 @@ import type { Pair } from './pair';
 
 export function compareNewArguments({ before, after, note }: Pair): void {
   const isNew = (name: string): boolean => !before.parameters.some((one) => one.name === name);
-  const open = ({ parameters }: Capability): Capability['parameters'] =>
-    parameters.filter(({ access }) => access === 'caller');
+
   // The other options count only before the path, where no argument can take them.
   for (const [option, { grants, beforePath }] of Object.entries(RUN_OPTIONS)) {
-    const taker = parameterNamed(option, open(after));
-    if (taker && !(grants ?? beforePath) && !parameterNamed(option, open(before)))
+    const taker = parameterNamed(option, openToCaller(after.parameters));
+    if (
+      taker &&
+      !(grants ?? beforePath) &&
+      !parameterNamed(option, openToCaller(before.parameters))
+    )
       note(
         'option-shadowed',
         ['argsSchema', 'properties', taker.name],

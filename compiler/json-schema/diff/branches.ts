@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { own } from '../../../runtime/base/json-value';
 import { shown } from '../../diagnostics/values';
-import { omit, propertiesOf, requiredOf, type Schema } from '../walk';
+import { omit, pick, propertiesOf, requiredOf, type Schema } from '../walk';
 import type { ChangeKind, Comparison, SchemaChange } from './change';
 import { isEquivalent } from './equivalent';
 import { describeTypes, flatten, holds, typesOf, valuesOf } from './node';
@@ -190,9 +190,7 @@ export function compareCombinators(comparison: Comparison): void {
     keep(diff(lost[index], gained[index]));
 
   const compareWhole = (...keywords: [string, ...string[]]): void => {
-    const pick = (schema: JsonObject): JsonObject =>
-      Object.fromEntries(Object.entries(schema).filter(([keyword]) => keywords.includes(keyword)));
-    if (isEquivalent(pick(before), pick(after), roots)) return;
+    if (isEquivalent(pick(before, keywords), pick(after, keywords), roots)) return;
     const [keyword] = keywords;
     if (keyword in after)
       note('unknown', `${keyword in before ? 'changed its' : 'has a new'} \`${keyword}\``);

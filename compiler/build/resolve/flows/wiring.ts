@@ -9,6 +9,7 @@ import type { Reference, StepValue } from '../../../../runtime/catalog/flow';
 import { isAmong, unsendableValues } from '../../../../runtime/plan/empty-values';
 import { explainErrors, sentence } from '../../../../runtime/validation/explain';
 import { loadValidator } from '../../../../runtime/validation/validator';
+import { openToCaller } from '../../../catalog/call-syntax/parameter-names';
 import { typeText } from '../../../catalog/describe/arguments';
 import type { Collector } from '../../../diagnostics/collector';
 import { keyOf, type Locator } from '../../../diagnostics/place';
@@ -69,7 +70,7 @@ function shapeOfArgument({ id, parameters, takesUndeclared }: Capability, name: 
   const parameter = parameters.find((one) => one.name === name);
   const shape = parameter ? parameter.access === 'caller' && parameter.shape : takesUndeclared;
   if (shape) return shape;
-  const open = parameters.filter(({ access }) => access === 'caller').map((one) => one.name);
+  const open = openToCaller(parameters).map((one) => one.name);
   throw new Mistake(
     `\`${id}\` has no argument \`${name}\` that a caller can set`,
     didYouMean(name, open) ?? `it takes ${joinWords(open.map(quoted), 'and') || 'no arguments'}`,

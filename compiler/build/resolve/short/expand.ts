@@ -13,9 +13,9 @@ import { annotationOf, propertiesOf, requiredOf } from '../../../json-schema/wal
 import type { Declaration } from '../../load/declarations';
 import { isFlow } from '../../load/declarations';
 import { type CompiledCommand, compileCommand } from './command';
-import { upperSnake } from './long-args';
 import type { Names, Slot } from './names';
 import { NAME } from './run-line';
+import { variableOf } from './script';
 
 const SHORT_KEYS = [...WAYS_TO_RUN, 'env', 'cwd', 'vars', 'envFile'];
 
@@ -49,9 +49,8 @@ export function namesOf({ manifest, secretVariables }: Declaration, schema: Json
         secretVariable: own(secretVariables, name),
         default: fallback,
         isNamedOnce:
-          [`{${name}}`, `{${name}?}`, `ARG_${upperSnake(name)}`].flatMap((use) =>
-            text.split(use).slice(1),
-          ).length === 1,
+          [`{${name}}`, `{${name}?}`, variableOf(name)].flatMap((use) => text.split(use).slice(1))
+            .length === 1,
         entry: own(manifest.argMap, name),
       },
     ];

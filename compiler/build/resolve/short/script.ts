@@ -6,7 +6,8 @@ import { HOST_VARS, isDeclared, lookUp, type Names, type Slot } from './names';
 import { PLACEHOLDER } from './run-line';
 import { allowsDash, type CommandWords } from './run-words';
 
-const variableOf = (name: string): string => `ARG_${upperSnake(name)}`;
+/** The variable in which a script finds an argument or a var. */
+export const variableOf = (name: string): string => `ARG_${upperSnake(name)}`;
 
 /** A capability's script gets every argument. An inline step's gets only those that its text names. */
 export function compileScript(
