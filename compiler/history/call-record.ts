@@ -52,7 +52,7 @@ export class CallRecord {
     this.mask = mask.add(secretsIn(capability.secrets, args));
   }
 
-  /** For what is no capability. Nothing says which of its values are secret, so only those of `isPlain` names show. */
+  /** For a call to something other than a capability. Any value may be a secret, so only those that `isPlain` names show. */
   describeUnknown(
     id: string,
     args: unknown,
@@ -83,7 +83,7 @@ export class CallRecord {
     if (history === false) return;
     const { env, platform, projectRoot, executionRoot } = this.host;
     const { via, client } = this.caller;
-    // A file lasts, so it gets the guesses that a terminal is spared.
+    // The history is kept on disk, so it also masks the values of variables that only look secret.
     const guessed =
       Object.keys(this.#args).length > 0 ? secretsInEnvironment(env, secretEnv, platform) : [];
     const mask = new Mask().add([...this.mask.secrets, ...guessed]);
@@ -104,7 +104,7 @@ export class CallRecord {
     try {
       appendLine(historyFolder(projectRoot), JSON.stringify(line));
     } catch (error) {
-      // A call inside a confined one is never able to.
+      // A call inside a confined one can never write the history, so it gets no warning.
       if (!hasWarned && !outerCalls(env)[0]?.writable)
         this.warn(`the history cannot be written: ${systemCauseOf(error)}`);
       hasWarned = true;

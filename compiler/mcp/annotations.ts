@@ -2,7 +2,7 @@ import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { SideEffects } from '../../runtime/base/api';
 import { sideEffectsAbove } from '../../runtime/catalog/capability';
 
-/** All four, since clients take a missing hint for the worst and base their prompts on it. */
+/** It gives all four hints, since clients take a missing one for the worst and base their prompts on it. */
 export function annotationsFor(sideEffects: SideEffects): ToolAnnotations {
   const isReadOnly = !sideEffectsAbove(sideEffects, 'read');
   return {

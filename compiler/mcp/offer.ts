@@ -58,7 +58,7 @@ export class Offer {
     throw new CapabilityError(code, message, hint + this.staleNote());
   }
 
-  /** For an agent that misses what it has just declared. It names no file. */
+  /** Tells an agent why it cannot find what it has just declared. It names no file, which may be outside the fence. */
   staleNote(): string {
     try {
       checkAllFresh(this.project, this.#all);

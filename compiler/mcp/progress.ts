@@ -29,7 +29,7 @@ export function reportProgress(
     // The protocol wants each value above the last.
     progress =
       Math.max(Math.round(progress * 1000) + 1, Math.round(performance.now() - started)) / 1000;
-    // Again, since a colour code may have split a secret.
+    // Masked again, since a colour code may have split a secret.
     const line = mask
       .text(stripVTControlCharacters(latest))
       .trimEnd()

@@ -27,7 +27,7 @@ export interface Caller extends Pick<ToolContext, 'request' | 'canAsk'> {
 
 /** The tools of one connection, which follow the catalog as it is rebuilt. */
 export class Toolbox {
-  /** A stale capability comes back when its edit is undone, with no build to show it. */
+  /** The list lacks a stale capability. Undoing its edit brings it back without a build, so the server keeps looking. */
   leavesOutStale = false;
   readonly #offer: () => Offer;
   readonly #host: Host;

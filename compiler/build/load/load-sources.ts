@@ -11,7 +11,7 @@ import { parseSource } from './parse';
 import { readSource } from './read-source';
 import { validateFile } from './validate';
 
-/** A project's source files, read but for the workspace file not yet parsed. */
+/** A project's source files as text. Only the workspace file has been parsed. */
 export interface Sources {
   /** Absent in a project that is not marked. */
   workspaceSource?: SourceFile;

@@ -44,7 +44,10 @@ export function findByPath<Item extends { capability: Capability }>(
   throw ambiguousPath(contested.path.replaceAll('.', ' '), [id, ...rivals].sort());
 }
 
-/** The leading words, as far as they could be a path. One match, since V8 compiles a pattern anew for its second. */
+/**
+ * The leading words, as far as they could be a path. They are joined and matched once, since V8
+ * compiles a pattern again on its second use, which would slow every start.
+ */
 function leadingPathWords(words: readonly string[]): string[] {
   const line = `${words.join('\0')}\0`.slice(0, MAX_PATH_LENGTH + 1);
   const leading = /^((?!-)[a-z\d-]+(\.[a-z\d-]+)*\0)*/.exec(line)?.[0] ?? '';

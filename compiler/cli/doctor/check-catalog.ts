@@ -88,7 +88,7 @@ function checkEntry(folder: OutputFolder, capability: Capability): void {
     );
 }
 
-/** Settles an entry that is still as this build wrote it from its text. Parsing each would double the time. */
+/** Whether an entry is as this build wrote it. It looks at the text, since parsing each would double the time. */
 function isAsWritten(text: string, { id, scope, toolspace, path, origin }: Capability): boolean {
   const [head, checksum] = SEAL.exec(text) ?? [];
   const names = JSON.stringify({ capability: { id, scope, toolspace, path } }).slice(0, -2);

@@ -23,7 +23,7 @@ const LONGEST_HELD = 1024 * 1024;
 let isRedirected: boolean | undefined;
 let isPiped: boolean | undefined;
 
-/** What skipping has to know of them. A terminal and /dev/null are devices. */
+/** Tells skipping whether stdout is a file or a pipe, and whether stdin brings data. */
 export const STANDARD_STREAMS: Pick<InvokeOptions, 'redirected' | 'hasPipedInput'> = {
   redirected() {
     isRedirected ??= !fstatSync(1).isCharacterDevice();

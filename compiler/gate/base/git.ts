@@ -96,7 +96,7 @@ export class Git {
     return this.#line('hash-object', '--', path);
   }
 
-  /** `commit` holds them. */
+  /** The contents of these objects, by ID. `commit` holds them, and tells a partial clone what to fetch. */
   blobs(oids: string[], commit: string): Map<string, Buffer> {
     const blobs = new Map<string, Buffer>();
     if (oids.length === 0) return blobs;

@@ -33,7 +33,7 @@ import { TaskChanges } from './task-changes';
 const MOST_LISTED = 3;
 
 /**
- * Only today's files are followed. While each is as it was, the base leads to the same ones.
+ * Only today's files are followed: the base can lead to other files only through one that has changed.
  * `outDir` is left out, since it changes with every manifest.
  */
 export function compareCode(

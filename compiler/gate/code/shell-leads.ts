@@ -75,7 +75,7 @@ export function shellLeads(
   });
 }
 
-/** But for messages, which may name a file without using it. */
+/** The commands of a text, without the messages that they only print: one may name a file without using it. */
 function commandsIn(code: string): Command[] {
   const { commands } = scriptIn(code);
   const piped = new Set(commands.map(({ pipedFrom }) => pipedFrom));

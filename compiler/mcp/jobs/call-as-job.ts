@@ -33,7 +33,7 @@ export async function callAsJob(
     request.signal,
   );
   job.waiters--;
-  // Nobody could learn its name.
+  // The request was cancelled before any agent got the job's name, so none could stop it later.
   if (request.signal.aborted && !job.isAnnounced && job.waiters === 0) await job.stop();
   if (job.result && !job.isAnnounced) return job.result;
   job.isAnnounced ||= !request.signal.aborted;

@@ -54,7 +54,7 @@ export function cutOutcome(outcome: Outcome, room: number, kept: Kept): Outcome 
   return { ...outcome, ...steps, error, stdout, stderr };
 }
 
-/** The failed ones first, in their own order. */
+/** At most `most` steps, in their own order. The failed ones are the last to be dropped. */
 function fewSteps(steps: StepResult[], most: number): StepResult[] {
   const failed = steps.filter(({ status }) => status === 'failed');
   const chosen = new Set([...new Set([...failed, ...steps])].slice(0, Math.ceil(most)));

@@ -55,7 +55,7 @@ export class Transcript {
   #emit(source: Source, raw: string): void {
     const clean = readable(raw);
     if (clean === '') return;
-    // Again, since a colour code may have split a secret.
+    // Masked again, since a colour code may have split a secret.
     const text = clean === raw ? raw : this.mask.text(clean);
     const isRedrawn = /\r(?!\r*(\n|$))/.test(withoutCodes(raw.split('\n', 1)[0] as string));
     const goesOn = this.#open === source && !isRedrawn;

@@ -41,7 +41,7 @@ export function checkImports({ catalog, members }: Resolution, files: Files): Ch
   });
 }
 
-/** By every name that calls each. */
+/** The tasks of a file, by their names and by their aliases. */
 function tasksOf({ runner, file }: ImportedFrom, files: Files): Map<string, Task> | UnreadableFile {
   try {
     const tasks = (readerOf(runner)?.read(files, file).tasks ?? []).filter(

@@ -27,7 +27,7 @@ export function either(choices: Texts[]): Texts {
   ];
 }
 
-/** One after another. Past a limit the value stands as a command, which no reader offers. */
+/** One after another. Past a limit it gives up, and puts the value where a program stands, so that it is withheld. */
 export function inSequence(pieces: Texts[]): Texts {
   let texts = [''];
   for (const piece of pieces) {

@@ -58,7 +58,7 @@ export function taskInputs(
   const templated = reachable(ownTexts.flatMap(mentionedIn), (name) =>
     valuesIn([...globals, ...locals], name).flatMap(mentionedIn),
   );
-  // In a template these beat the environment, but not the command line.
+  // Globals from an unread include or an env file beat the environment in a template, but not the command line.
   const hasHiddenGlobals = unread.length > 0 || tops.some(({ dotenv }) => dotenv);
   const hasDotenv = [...tops, ...ownFields].some(({ dotenv }) => dotenv);
 

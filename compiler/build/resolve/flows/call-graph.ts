@@ -68,7 +68,7 @@ export class CallGraph {
     );
     const isPast = size.steps > MAX_STEPS || size.depth > MAX_DEPTH;
     if (isPast) this.#refuseSize(member.place, member.id, size.depth > MAX_DEPTH);
-    // What is past a limit counts as nothing above, so that one cause gives few errors.
+    // A flow that is past a limit adds nothing to its callers' sizes, so one cause gives few errors.
     else this.#sizes.set(member.id, size);
     return composition;
   }
