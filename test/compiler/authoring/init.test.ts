@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
+import { folderWith } from '../../support/importing';
 import { assert, manifest, manifests, once, Project, succeeded, test } from '../../support/rig';
 
-const folderWith = (files) => new Project({ 'axf.workspace.json': null, ...files });
 const withRepo = () =>
   new Project(manifests(manifest('global.repo.status'), manifest('global.repo.log')));
 

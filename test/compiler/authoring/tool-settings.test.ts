@@ -1,10 +1,11 @@
 // `axf init` tells git, Prettier and Biome which files are generated.
 import { join } from 'node:path';
+import { folderWith } from '../../support/importing';
 import { assert, Project, REPOSITORY, start, succeeded, test } from '../../support/rig';
 
 const UNFORMATTED = '{"a":   1}';
 const MARK = '/generated/** linguist-generated';
-const folderWith = (files) => new Project({ 'axf.workspace.json': null, ...files });
+
 const withBiome = (range) => ({ devDependencies: { '@biomejs/biome': range } });
 
 /** Runs `axf init` twice, and returns what the first run printed. The second must change nothing. */

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   assert,
@@ -142,10 +141,7 @@ test('a lost entry is named', async () => {
     (await project.json('run tool a')).error.message,
     /workspace\.tool\.a\.json is missing/,
   );
-  assert.equal(
-    readdirSync((await project.build()).path('generated/axf')).includes('workspace.tool.a.json'),
-    true,
-  );
+  assert.ok((await project.build()).has('generated/axf/workspace.tool.a.json'));
 });
 
 test("after a build too, another tool's file is refused and kept, and axf's own wreck is repaired", async () => {

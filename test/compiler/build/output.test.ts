@@ -13,6 +13,7 @@ import {
   succeeded,
   test,
 } from '../../support/rig';
+import { commit } from '../gate/support';
 
 const sources = {
   'axf.workspace.json': { prefer: [] },
@@ -186,11 +187,8 @@ test(
 test('two branches that add different modules merge, and the result passes --check', async () => {
   const project = await copy();
   await project.git('init', '-b', 'main');
-  const commit = async () => {
-    await project.git('add', '.');
-    await project.git('commit', '-m', 'change');
-  };
-  await commit();
+
+  await commit(project);
   for (const name of ['hooks', 'zip']) {
     await project.git('checkout', '-b', name, 'main');
     await project
@@ -202,7 +200,7 @@ test('two branches that add different modules merge, and the result passes --che
         ),
       )
       .build();
-    await commit();
+    await commit(project);
   }
   await project.git('merge', 'hooks', '-m', 'merge');
   await succeeded(project.axf('build --check'));

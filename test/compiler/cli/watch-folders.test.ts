@@ -1,6 +1,7 @@
 // A checkout may delete a watched folder and make it again at once. The watch must move to the new one.
 import { cpSync, renameSync, symlinkSync } from 'node:fs';
 import { assert, manifest, Project, posixTest, test, until } from '../../support/rig';
+import { commit } from '../gate/support';
 
 /** Runs `body` under `build --watch`. `built` waits until the catalog has just the IDs that end so. */
 async function whileWatching(project, body) {
@@ -90,15 +91,12 @@ posixTest(
   'after a real checkout, new manifests and edits to the workspace file are seen',
   async () => {
     const project = new Project({ '.gitignore': 'generated', ...file('manifests', 'a') });
-    const commit = async () => {
-      await project.git('add', '.');
-      await project.git('commit', '-m', 'change');
-    };
+
     await project.git('init', '-b', 'one');
-    await commit();
+    await commit(project);
     await project.git('checkout', '-b', 'two');
     project.write({ manifests: null, 'axf.workspace.json': '{ }', ...file('manifests', 'b') });
-    await commit();
+    await commit(project);
     await whileWatching(project, async (built, { child }) => {
       await built('b');
       // As on a busy machine, the checkout is over before the watcher hears of it.
