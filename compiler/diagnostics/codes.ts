@@ -178,6 +178,10 @@ export const CODES = {
     '`"sandbox": false` meets `writes` or `require_sandbox`, or a reader declares a protected folder.',
     'remove one of the two',
   ),
+  'unwritable-output': warning(
+    'A capability has `writes`, and an output that lies in none of those folders.',
+    'add its folder to `writes`, which counts from the root and not from `cwd`',
+  ),
   'unconfined-step': warning(
     'A flow has `writes`, and calls a capability that has none, which may so run unconfined.',
     'give that capability `writes` too',

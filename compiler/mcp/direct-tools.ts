@@ -4,11 +4,15 @@ import type { Capability } from '../../runtime/catalog/capability';
 import { commandPath, deprecationNotice } from '../../runtime/catalog/capability';
 import { toolName } from '../build/resolve/tool-names';
 import { offeredSchema } from '../catalog/describe/offered-schema';
+import { propertiesOf } from '../json-schema/walk';
 import { annotationsFor } from './annotations';
 import { portableSchema } from './portable-schema';
 import { outputSchemaOf } from './results/output-schema';
 
-export function directTool(capability: Capability): Tool {
+export const RERUN = { type: 'boolean', description: 'Even if up to date' } as const;
+
+export function directTool(capability: Capability, takesRerun: boolean): Tool {
+  const schema = portableSchema(offeredSchema(capability));
   const { summary, recommendedFor, policies, lifecycleState, sideEffects } = capability;
   const description = [
     printable(summary),
@@ -24,7 +28,9 @@ export function directTool(capability: Capability): Tool {
     name: toolName(capability),
     title: commandPath(capability),
     description: description.join('\n'),
-    inputSchema: portableSchema(offeredSchema(capability)) as Tool['inputSchema'],
+    inputSchema: (takesRerun
+      ? { ...schema, properties: { ...propertiesOf(schema), rerun: RERUN } }
+      : schema) as Tool['inputSchema'],
     outputSchema: outputSchemaOf(capability) as Tool['outputSchema'],
     annotations: annotationsFor(sideEffects),
     // Claude Code then prompts, whatever its settings allow.

@@ -21,6 +21,7 @@ export class Offer {
   readonly #all: Capability[];
   readonly #byId = new Map<string, Capability>();
   #byToolName: Map<string, Capability> | undefined;
+  #allById: Map<string, Capability> | undefined;
   #search: Search | undefined;
 
   constructor(
@@ -38,6 +39,19 @@ export class Offer {
   /** Those of every capability, also outside the fence. */
   envFiles(): string[] {
     return [...new Set(this.#all.flatMap(({ envFiles = [] }) => envFiles))];
+  }
+
+  /** Whether its direct tool has the input `rerun`: some of its work may be skipped, and no argument can have that name. */
+  takesRerun({ id, parameters, takesUndeclared }: Capability): boolean {
+    this.#allById ??= new Map(this.#all.map((one) => [one.id, one]));
+    if (takesUndeclared || parameters.some(({ name }) => name === 'rerun')) return false;
+    const ids = new Set([id]);
+    for (const one of ids) {
+      const flow = this.#allById.get(one)?.flow;
+      if (flow?.skipping) return true;
+      for (const callee of Object.keys(flow?.callees ?? {})) ids.add(callee);
+    }
+    return false;
   }
 
   byToolName(name: string): Capability | undefined {

@@ -3,6 +3,7 @@ import { type Capability, commandPath } from '../../runtime/catalog/capability';
 import { guideSections, guideText } from '../catalog/describe/guide';
 import { NOT_EMPTY, offeredSchema } from '../catalog/describe/offered-schema';
 import { callCapability, type ToolContext, type ToolResult } from './call';
+import { RERUN } from './direct-tools';
 import type { JobList } from './jobs/job-list';
 import type { Input, OwnTool } from './own-tools';
 import { textResult } from './results/result';
@@ -16,7 +17,7 @@ const CALL: Pick<OwnTool, 'properties' | 'required'> = {
     id: ID,
     args: { type: 'object', description: 'Its arguments, by name', additionalProperties: true },
     background: { type: 'boolean', description: 'After 20 s, go on as a job' },
-    rerun: { type: 'boolean', description: 'Even if up to date' },
+    rerun: RERUN,
   },
   required: ['id'],
 };

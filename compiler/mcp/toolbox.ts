@@ -98,7 +98,12 @@ export class Toolbox {
       const tool = own(this.#ownTools(), name);
       if (tool) return await callOwnTool(name, tool, input, context);
       const capability = this.#mode() === 'direct' && context.offer.byToolName(name);
-      if (capability) return await callCapability(capability, input as JsonObject, context);
+      if (capability) {
+        const { rerun, ...args } = input;
+        const isOption = rerun !== undefined && context.offer.takesRerun(capability);
+        context.rerun = isOption && rerun === true;
+        return await callCapability(capability, (isOption ? args : input) as JsonObject, context);
+      }
     } catch (error) {
       const failure = toFailure(error, null, AGENT_HINTS);
       record.finish(failure);
@@ -141,7 +146,9 @@ export class Toolbox {
     const fresh = offer?.fresh(offer.capabilities) ?? [];
     this.leavesOutStale = fresh.length < (offer?.capabilities.length ?? 0);
     // On the first page in any case, since some clients read no other.
-    return fresh.map(directTool).toSpliced(PAGE_SIZE - owns.length, 0, ...owns);
+    return fresh
+      .map((one) => directTool(one, offer?.takesRerun(one) === true))
+      .toSpliced(PAGE_SIZE - owns.length, 0, ...owns);
   }
 
   #usableOffer(onFailure?: (message: string) => void): Offer | undefined {

@@ -109,7 +109,10 @@ const FIELDS: JsonObject = {
   ...JOB_FIELDS,
   defaults: { description: 'Argument values that callers can override.', type: 'object' },
   policies: policies('Checks made before anything is launched.'),
-  prompt: text('Shown to whoever is asked to approve a call. It implies `require_confirmation`.'),
+  prompt: {
+    ...text('Shown to whoever is asked to approve a call. It implies `require_confirmation`.'),
+    maxLength: 10_000,
+  },
   scope: choice(SCOPES, "The ID's first part."),
   provider: text('A label for the tool behind it.'),
   owner: text('Who answers for it.'),

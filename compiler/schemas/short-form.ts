@@ -44,7 +44,7 @@ export const envFile = oneOrMore(
   ),
 );
 
-const MOST_GLOBS = 1000;
+export const MOST_GLOBS = 1000;
 const glob = matching(
   '^!?(?![/~\\s!]|[A-Za-z]:)[^\\0]*[^\\s\\0]$',
   'must be a glob that counts from the working directory, such as `src/**`',

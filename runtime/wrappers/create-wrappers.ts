@@ -16,7 +16,8 @@ export interface Wrappers {
 }
 
 /** Builds the wrapper objects. An entry is read when it is first called. */
-export function createWrappers(build: Build, options: CapabilitiesOptions = {}): Wrappers {
+export function createWrappers(build: Build, given?: CapabilitiesOptions): Wrappers {
+  const options = given ?? {};
   checkCapabilitiesOptions(options);
   const host = wrapperHost(build, options);
   const contextFor: Setting['contextFor'] = (call) => {

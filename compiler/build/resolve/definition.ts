@@ -23,7 +23,7 @@ import { checkService } from './service';
 import { checkDefaultsCanBeSent } from './short/check-defaults';
 import { expandTarget, hasShortKeys, namesOf } from './short/expand';
 import { withLongArgs } from './short/long-args';
-import type { Names } from './short/names';
+import { MOST_VAR_CHARACTERS, type Names, sizeOfVarsIn } from './short/names';
 import { declarationOn, schemaWithout } from './short/platforms';
 import { resolveTarget } from './target';
 
@@ -48,12 +48,20 @@ interface CompiledSchema {
   validator: string;
 }
 
-/** Undefined when the declaration has no usable ID; its other problems are still reported. */
+/** Undefined when the declaration is too large, or has no usable ID; in that case its other problems are still reported. */
 export function define(
   written: Declaration,
   cache: CompileCache,
   report: Collector,
 ): Definition | undefined {
+  if (sizeOfVarsIn(written.manifest) > MOST_VAR_CHARACTERS) {
+    report.add(
+      'limit-exceeded',
+      keyOf(written.at('id')),
+      'with its vars put in, it is over the limit of 8 MiB',
+    );
+    return undefined;
+  }
   const declaration = withLongArgs(written, report);
   const { manifest, at } = declaration;
   const hasId = checkIdentity(declaration, report);

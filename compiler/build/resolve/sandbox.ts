@@ -2,8 +2,10 @@
 import { posix } from 'node:path';
 import { isWithin } from '../../../runtime/base/host';
 import type { Capability } from '../../../runtime/catalog/capability';
+import { declaredFolders } from '../../../runtime/catalog/capability';
 import type { WorkspaceSettings } from '../../../runtime/catalog/layout';
 import { isReading } from '../../../runtime/catalog/sandbox-demand';
+import { targetOf } from '../../../runtime/catalog/target';
 import { ownFolders } from '../../../runtime/plan/sandbox/protected-folders';
 import type { Collector } from '../../diagnostics/collector';
 import { keyOf } from '../../diagnostics/place';
@@ -40,10 +42,11 @@ function tidied(folders: readonly string[]): string[] {
 
 export function checkSandboxFields(
   { id, mount, place, definition }: Member,
-  { sideEffects, policies }: Capability,
+  capability: Capability,
   workspace: WorkspaceSettings,
   report: Collector,
 ): void {
+  const { sideEffects, policies } = capability;
   const { manifest, at } = definition.declaration;
   if (manifest.sandbox === false && policies.includes('require_sandbox'))
     report.add(
@@ -58,6 +61,13 @@ export function checkSandboxFields(
       keyOf(at('sandbox')),
       `\`${id}\` has \`writes\`, which confines it, and "sandbox": false`,
     );
+  const output = manifest.sandbox !== false && unwritableOutputOf(capability);
+  if (output)
+    report.add(
+      'unwritable-output',
+      keyOf(at('writes')),
+      `\`${id}\` may not write its output \`${output}\``,
+    );
   for (const [index, written] of isReading(sideEffects) ? manifest.writes.entries() : []) {
     const reason = whyProtected(tidied([written])[0] as string, workspace);
     if (reason)
@@ -70,13 +80,33 @@ export function checkSandboxFields(
   }
 }
 
+/** The fixed start of an output's glob, from the root, where no declared folder overlaps it. */
+function unwritableOutputOf(capability: Capability): string | undefined {
+  const target = targetOf(capability);
+  const folders = declaredFolders(capability);
+  // Where a path starts from elsewhere, only a call can tell.
+  if (
+    target.kind !== 'process' ||
+    target.cwd.relativeTo ||
+    target.cwd.path.includes('{') ||
+    folders.some((one) => /^~?\//.test(one))
+  )
+    return undefined;
+  return capability.flow?.skipping?.outputs
+    .filter((glob) => !/^[!{]|node_modules/.test(glob))
+    .map((glob) => posix.join(target.cwd.path, glob.replace(/[^/]*[*?[{(].*/, ''), '.'))
+    .find((path) => !folders.some((folder) => overlap(folder, path)));
+}
+
+function overlap(one: string, other: string): boolean {
+  return isWithin(`/${one}`, `/${other}`, posix) || isWithin(`/${other}`, `/${one}`, posix);
+}
+
 function whyProtected(folder: string, workspace: WorkspaceSettings): string | undefined {
   if (folder === '.' || folder === '/') return 'is or holds the execution root';
   if (folder === '~/') return 'is the home folder';
   if (folder.toLowerCase().split('/').includes('.git')) return 'overlaps .git';
   if (/^~?\//.test(folder)) return undefined;
-  const overlaps = (own: string): boolean =>
-    isWithin(`/${folder}`, `/${own}`, posix) || isWithin(`/${own}`, `/${folder}`, posix);
-  const own = ownFolders(workspace).find((one) => !one.startsWith('..') && overlaps(one));
+  const own = ownFolders(workspace).find((one) => !one.startsWith('..') && overlap(folder, one));
   return own && `overlaps ${own}/, where axf has its own files`;
 }

@@ -33,7 +33,7 @@ export const guideCommand: Command = {
 
 function commandOf(capability: Capability): string {
   // Only what must be typed.
-  return usageLine(capability).replace(/ \[.*/, '');
+  return usageLine(capability).replace(/ \[[^\]]*\]/g, '');
 }
 
 function line(capability: Capability): string {

@@ -98,3 +98,11 @@ test('a pattern that backtracks badly is given up on', async () => {
     /patterns took over/,
   );
 });
+
+test('an env file of too many lines is refused before it is parsed', async () => {
+  const project = new Project({
+    ...manifests(manifest('workspace.a', { envFile: '.env' })),
+    '.env': '\n'.repeat(1e6),
+  });
+  assert.match((await (await project.build()).json('run a')).error.message, /10,000 lines/);
+});

@@ -8,6 +8,7 @@ import {
   once,
   test,
 } from '../../support/rig';
+import { builtModule } from '../../support/short-form';
 
 const advised = (name, intent, fields = {}) =>
   manifest(`workspace.${name}`, {
@@ -70,4 +71,12 @@ test('an empty intent says how to fill it, and an unknown one is a wrong call', 
   assert.match((await made.axf('guide handoff')).stdout, /add "recommendedFor": \["handoff"\]/);
   const { exit, error } = await made.json('guide relaese');
   assert.deepEqual([exit, error.hint], [2, 'did you mean `release`?']);
+});
+
+test('a required bare word is shown, also after optional flags', async () => {
+  const args = { file: 'string', fast: 'boolean = false' };
+  const made = await builtModule({
+    test: { run: 'echo {file}', args, recommendedFor: ['validation'] },
+  });
+  assert.match((await made.axf('guide')).stdout, /axf run test <file> {2}#/);
 });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { assertGone, pidsIn, printed, SHELL_TREE } from '../../support/processes';
 import { assert, once, posixTest, start, succeeded, test } from '../../support/rig';
@@ -318,3 +319,20 @@ test('inspect shows a tree with the computed level, and docs draws it', async ()
   assert.match(stdout, /├─ scan.*\n.*└─ removes/);
   assert.match((await succeeded(here.axf('docs'))).stdout, /```mermaid\nflowchart/);
 });
+
+for (const [signal, exitCode] of [
+  ['SIGINT', 130],
+  ['SIGTERM', 143],
+]) {
+  posixTest(`a first ${signal} lets a running \`finally\` end, and is not lost`, async () => {
+    const script = `echo cleaning; ${waitsFor('go')}; echo cleaned`;
+    const here = await builtModule({ a: { run: 'true', finally: [{ script }] } });
+    const running = here.axf('run a');
+    await printed(running, 'cleaning');
+    running.child.kill(signal);
+    await sleep(200);
+    here.write({ go: '' });
+    const { code, stdout } = await running;
+    assert.deepEqual([code, stdout], [exitCode, 'cleaning\ncleaned\n']);
+  });
+}

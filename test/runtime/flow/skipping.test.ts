@@ -447,9 +447,14 @@ posixTest('the build refuses what could never be skipped rightly', async () => {
     [{ inputs: ['/etc/**'] }, /counts from the working directory/],
     [{ inputs: ['{file}'], args: { file: 'path' } }, /known only at the call/],
     [{ inputs: ['{nothing}/**'] }, /names no argument/],
+    [{ inputs: ['{a,b}'.repeat(30)] }, /limit of 1,000/],
+    [{ inputs: ['{v}/{v}/{v}/{v}'], vars: { v: [...'x'.repeat(100)] } }, /limit of 1,000/],
+    [{ inputs: ['*a'.repeat(5)] }, /4 `\*` in one name/],
+    [{ run: 'echo {v}'.repeat(2000), vars: { v: 'x'.repeat(9000) } }, /limit of 8 MiB/],
+    [{ inputs: ['a'], outputs: ['dist/**'], writes: ['dist'], cwd: 'web' }, /output `web\/dist`/],
   ];
   const files = mistakes.map(([fields], index) => [
-    `manifests/${index}.json`,
+    `manifests/${10 + index}.json`,
     { id: `workspace.a${index}`, summary: 'A', run: 'true', sideEffects: 'write', ...fields },
   ]);
   const { diagnostics } = await new Project(Object.fromEntries(files)).json('build');
@@ -566,4 +571,27 @@ posixTest('a dry run names the input that a command keeps writing', async () => 
     (await project.axf('run --dry-run lint')).stdout,
     /src\/cache was written while it ran/,
   );
+});
+
+posixTest('a direct tool takes `rerun` when some of its work can be skipped', async () => {
+  const project = await skippingProject(
+    { build: BUILD, all: { steps: ['build'] }, plain: { run: 'true' } },
+    SOURCES,
+  );
+  await withServer(project, {}, async ({ call, tools }) => {
+    const having = (await tools()).filter(({ inputSchema }) => inputSchema.properties?.rerun);
+    assert.deepEqual(
+      having.map(({ name }) => name),
+      ['all', 'build'],
+    );
+    for (const [input, ran] of [
+      [{}, 'build'],
+      [{ rerun: false }, ''],
+      [{ rerun: true }, 'build'],
+    ]) {
+      assert.equal((await call('all', input)).outcome.ok, true);
+      assert.equal(project.ran(), ran);
+    }
+    assert.equal((await call('plain', { rerun: true })).code, 'invalid_args');
+  });
 });

@@ -7,7 +7,7 @@ import {
   sideEffectsAbove,
 } from '../../../../runtime/catalog/capability';
 import { allSteps, calleeFacts, type Flow, leavesOf } from '../../../../runtime/catalog/flow';
-import { isConfined } from '../../../../runtime/catalog/sandbox-demand';
+import { isConfined, isReading } from '../../../../runtime/catalog/sandbox-demand';
 import type { Collector } from '../../../diagnostics/collector';
 import { below, keyOf, type Place } from '../../../diagnostics/place';
 import { isFlow } from '../../load/declarations';
@@ -72,7 +72,7 @@ export function compose(definition: Definition, find: FindCallee, report: Collec
         at('sideEffects'),
         `\`${manifest.id}\` says \`${manifest.sideEffects}\`, but starts \`${id}\`, which has \`${sideEffects}\``,
         {
-          help: `write "sideEffects": "${sideEffects}"`,
+          help: `write "sideEffects": "${sideEffects}"${isReading(manifest.sideEffects) && !isFlow(manifest) ? ', and "writes": [] to keep its own command confined' : ''}`,
           related: { place, message: 'it is started here' },
         },
       );

@@ -3,10 +3,15 @@ import type { SideEffects } from '../../../../runtime/base/api';
 import type { Skipping } from '../../../../runtime/catalog/flow';
 import type { Collector } from '../../../diagnostics/collector';
 import { keyOf } from '../../../diagnostics/place';
+import { MOST_GLOBS } from '../../../schemas/short-form';
 import type { Declaration } from '../../load/declarations';
 import { Mistake, reporting } from '../short/mistake';
 import { lookUp, type Names } from '../short/names';
 import { PLACEHOLDER } from '../short/run-line';
+
+/** Matching takes time that grows with the power of their number. */
+const MOST_WILDCARDS = 4;
+const TOO_MANY = 'the globs are over the limit of 1,000, with their vars and braces spelled out';
 
 export function skippingOf(
   { manifest, at }: Declaration,
@@ -22,6 +27,12 @@ export function skippingOf(
           ) ?? ['.'])
         : [],
     );
+    const excess =
+      globs.reduce((count, glob) => count + spellingsOf(glob), 0) > MOST_GLOBS
+        ? TOO_MANY
+        : globs.some(hasTooManyWildcards) &&
+          `a glob is over the limit of ${MOST_WILDCARDS} \`**\`, or of ${MOST_WILDCARDS} \`*\` in one name`;
+    if (excess) report.add('limit-exceeded', keyOf(at(key)), excess);
     if (globs.length > 0 && globs.every((glob) => glob.startsWith('!')))
       report.add(
         'invalid-skipping',
@@ -40,6 +51,32 @@ export function skippingOf(
   return { inputs, env, outputs: globsOf('outputs') };
 }
 
+/** No fewer than its braces stand for. */
+function spellingsOf(glob: string): number {
+  const choicesIn = (braces: string): number => {
+    const [, from, to] = /^(-?\d+)\.\.(-?\d+)/.exec(braces) ?? [];
+    return from
+      ? Math.abs(Number(to) - Number(from)) + 1
+      : /^\w\.\.\w/.test(braces)
+        ? 26
+        : braces.split(',').length;
+  };
+  return glob
+    .split('{')
+    .slice(1)
+    .reduce((count, rest) => count * choicesIn(rest.replace(/\}[^}]*$/, '')), 1);
+}
+
+function hasTooManyWildcards(glob: string): boolean {
+  const names = glob
+    .replace(/\{[^{}]*\}/g, (braces) => (braces.includes('*') ? '*x' : 'x'))
+    .split('/');
+  return (
+    names.filter((name) => name === '**').length > MOST_WILDCARDS ||
+    names.some((name) => name.split(/\*+/).length - 1 > MOST_WILDCARDS)
+  );
+}
+
 /** A list of vars gives a glob for each item. Other braces, as in `*.{ts,js}`, are the glob's own. */
 function expanded(glob: string, names: Names): string[] {
   const globs = glob.split(new RegExp(PLACEHOLDER)).reduce(
@@ -50,6 +87,8 @@ function expanded(glob: string, names: Names): string[] {
           `\`{${piece}}\` is known only at the call, so it cannot be a part of a glob`,
           'use a var, or a glob that covers every value',
         );
+      if (starts.length * [value].flat().length > MOST_GLOBS)
+        throw new Mistake(TOO_MANY, 'name a folder that holds them all');
       return starts.flatMap((start) =>
         [value].flat().map((end) => start + end.replace(/\0(\w+)\0/g, '{$1}')),
       );

@@ -34,6 +34,17 @@ export const HOST_VARS = ['root', 'exe'];
 /** Stands for a host variable until `finishTarget`. No manifest's text holds a NUL. */
 const hostMark = (name: string): string => `\0${name}\0`;
 
+export const MOST_VAR_CHARACTERS = 8 * 1024 * 1024;
+
+/** How much text its placeholders stand for, counted before any is put in. */
+export function sizeOfVarsIn({ vars, ...fields }: { vars?: Names['vars'] }): number {
+  if (!vars) return 0;
+  const sizes = new Map(Object.entries(vars).map(([name, value]) => [name, `${value}`.length]));
+  return JSON.stringify(fields)
+    .matchAll(new RegExp(PLACEHOLDER, 'g'))
+    .reduce((size, [, name = '']) => size + (sizes.get(name) ?? 0), 0);
+}
+
 export function isDeclared({ vars, slots }: Names, name: string): boolean {
   const [first = ''] = name.split('.');
   return Object.hasOwn(vars, first) || slots.has(first);
