@@ -62,3 +62,18 @@ test('a failure ends the tree beside it, and `finally` runs', async () => {
   assert.deepEqual([result.exitCode, takeLog(made)], [4, ['build']]);
   assert.deepEqual(statuses(result).slice(0, 2), ['race#1 stopped', 'race#2 failed']);
 });
+
+test('unchanged work is skipped, and a rebuild after an edit passes --check', async () => {
+  const build = logs('build', { inputs: ['src/*', { env: 'mode' }], sideEffects: 'write' });
+  const made = await builtModule({ build }, {}, { 'src/(a)/b.txt': 'one' });
+  const runs = async (env = {}) => {
+    assert.equal((await made.json('run build', { env })).data, 'build\n');
+    return takeLog(made).length;
+  };
+  assert.deepEqual([await runs(), await runs()], [1, 0]);
+  made.write({ 'src/(a)/b.txt': 'two' });
+  assert.deepEqual([await runs(), await runs(), await runs({ MODE: 'x' })], [1, 0, 1]);
+  const name = 'manifests/all.module.json';
+  await made.write({ [name]: made.read(name).replace('Summary of', 'About') }).build();
+  assert.equal((await made.json('build --check')).ok, true);
+});
