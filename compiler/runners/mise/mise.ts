@@ -36,9 +36,10 @@ export const mise: Reader = {
   mergesFiles: true,
   read(files) {
     const found = readConfigs(files);
+    const callees = calleeFinder(found);
     return {
       tasks: [
-        ...found.tasks.map((one) => taskOf(one, found, files)),
+        ...found.tasks.map((one) => taskOf(one, found, files, callees)),
         ...found.unread.map(({ file, place }) => unreadTasks('mise', file, place)),
       ],
       parts: () => partsOf(found),
@@ -50,11 +51,22 @@ function spellingsOf({ name, root, fields }: Definition): string[] {
   return [name, ...textsOf(fields.alias ?? fields.aliases).map((alias) => prefixOf(root) + alias)];
 }
 
-function taskOf(definition: Definition, found: Configs, files: Files): Task {
+type Callees = (task: Definition) => Definition[];
+
+/** It remembers each answer, since every task above one asks for it again. */
+function calleeFinder({ tasks }: Configs): Callees {
+  const spelled = tasks.map((task) => ({ task, spellings: spellingsOf(task) }));
+  const named = (name: string): Definition[] => {
+    const fits = nameMatcher(name);
+    return spelled.filter(({ spellings }) => spellings.some(fits)).map(({ task }) => task);
+  };
+  const known = new Map<Definition, Definition[]>();
+  return (task) => known.getOrInsertComputed(task, () => calledBy(task).flatMap(named));
+}
+
+function taskOf(definition: Definition, found: Configs, files: Files, callees: Callees): Task {
   const { name: task, file, fields, script } = definition;
-  const named = (name: string): Definition[] =>
-    found.tasks.filter((one) => spellingsOf(one).some(nameMatcher(name)));
-  const involved = reachable([definition], (one) => calledBy(one).flatMap(named));
+  const involved = reachable([definition], callees);
   const unknown =
     involved.map(unknownIn).find(Boolean) ?? unknownInUsage(textOf(fields.usage) ?? '');
   const usesCallersFolder = [
