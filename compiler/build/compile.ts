@@ -1,7 +1,7 @@
 import { outDirOf } from '../../runtime/catalog/layout';
 import { hasErrors } from '../diagnostics/diagnostic';
 import { CompileCache } from './cache';
-import { emitFiles, type OutputFiles } from './emit/files';
+import type { OutputFiles } from './emit/files';
 import type { Sources } from './load/load-sources';
 import { type Resolution, resolveCatalog } from './resolve/catalog';
 
@@ -19,6 +19,8 @@ export async function compile(
   const resolved = resolveCatalog(sources, cache);
   if (hasErrors(resolved.diagnostics)) return resolved;
   const resolution = finish(resolved);
+  // ts-morph is slow to load, and a build with errors has no use for it.
+  const { emitFiles } = require('./emit/files') as typeof import('./emit/files');
   const settings = {
     outDir: outDirOf(sources.workspace),
     marked: sources.workspaceSource !== undefined,

@@ -56,6 +56,10 @@ export function probe(path: string): PathKind {
   }
 }
 
+export function isFile(path: string): boolean {
+  return ['file', 'executable'].includes(probe(path));
+}
+
 /** Undefined when nothing can be reached there, as behind a file, a closed folder or a loop of links. */
 export function statsOf(path: string): Stats | undefined {
   try {

@@ -35,7 +35,10 @@ const LIBRARY =
 
 /** The first match decides, for what is not in start.js. */
 const FOLDERS: [chunk: string, files: RegExp][] = [
-  ['flows.js', /^runtime\/(flow\/|base\/hash|catalog\/state|process\/is-running)|cli\/run\/steps/],
+  [
+    'flows.js',
+    /^runtime\/(flow\/|base\/hash|catalog\/(state|lockfiles)|process\/is-running)|cli\/run\/steps/,
+  ],
   ['sandbox.js', /^runtime\/.*\/sandbox(\/|\.ts)/],
   ['history.js', /^compiler\/history\//],
   ['prompts.js', /cli\/prompts\//],

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../../runtime/base/api';
 import { isObject, own } from '../../../runtime/base/json-value';
 import { entryIn, kindOf } from '../../../runtime/catalog/declarations';
-import { Collector } from '../../diagnostics/collector';
+import type { Collector } from '../../diagnostics/collector';
 import {
   type JsonPath,
   keyOf,
@@ -87,16 +87,20 @@ function checkedValue(
   report: Collector,
 ): { value?: Json; problems: JsonPath[] } {
   const kind = kindOf(source.name);
-  const check = (found: Collector): { value?: Json; problems: JsonPath[] } => {
-    const value = parseSource(source, found);
-    return { value, problems: value === undefined ? [] : validateFile(kind, value, source, found) };
+  let checked: { value?: Json; problems: JsonPath[] } | undefined;
+  const check = (): NonNullable<typeof checked> => {
+    const value = parseSource(source, report);
+    return {
+      value,
+      problems: value === undefined ? [] : validateFile(kind, value, source, report),
+    };
   };
   const clean = cache.keep(`${kind} file`, source.text, () => {
-    const found = new Collector();
-    const { value } = check(found);
-    return found.diagnostics.length === 0 && JSON.stringify(value);
+    const reported = report.diagnostics.length;
+    checked = check();
+    return report.diagnostics.length === reported && JSON.stringify(checked.value);
   });
-  return clean ? { value: JSON.parse(clean), problems: [] } : check(report);
+  return clean ? { value: JSON.parse(clean), problems: [] } : (checked ?? check());
 }
 
 function without(fields: object, keys: Set<string>): object {

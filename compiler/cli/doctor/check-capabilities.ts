@@ -1,5 +1,6 @@
 import type { LaunchPlan, Problem } from '../../../runtime/base/api';
 import { type Environment, type Host, locate } from '../../../runtime/base/host';
+import { remembered } from '../../../runtime/base/remembered';
 import { type Capability, isReleased } from '../../../runtime/catalog/capability';
 import { withInlineSteps } from '../../../runtime/catalog/flow';
 import { capabilityOn, platformOf } from '../../../runtime/catalog/platforms';
@@ -16,7 +17,6 @@ import {
 import { findOnPath, namesAFolder } from '../../../runtime/plan/lookup';
 import { readShebang } from '../../../runtime/plan/shebang';
 import { COMMAND_LINE_HINTS } from '../../catalog/call-syntax/hints';
-import { remembered } from './examined-host';
 import { type Symptom, symptomOf } from './symptom';
 
 /** What one capability resolves to on this host. A handler has no command, and no `cwd`. */

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { CapabilityError, toProblem } from '../../../runtime/base/errors';
-import { fingerprint } from '../../../runtime/base/fingerprint';
 import type { BuiltProject } from '../../../runtime/catalog/built-project';
-import { type Capability, FORMAT_VERSION, isOffered } from '../../../runtime/catalog/capability';
-import { openEntry, unusableCatalog } from '../../../runtime/catalog/entry';
+import { type Capability, isOffered } from '../../../runtime/catalog/capability';
+import { openEntry, sealedText, unusableCatalog } from '../../../runtime/catalog/entry';
 import {
   CATALOG_FILE,
   DECLARATIONS_FILE,
@@ -28,9 +27,7 @@ export interface CatalogCheck {
   findings: Symptom[];
 }
 
-const SEAL = new RegExp(
-  `^\\{"generatedBy":"axf","formatVersion":${FORMAT_VERSION},"checksum":"(\\w+)","content":`,
-);
+const CONTENT_KEY = '"content":';
 
 export function checkCatalog(project: BuiltProject): CatalogCheck {
   const findings: Symptom[] = [];
@@ -90,14 +87,12 @@ function checkEntry(folder: OutputFolder, capability: Capability): void {
 
 /** Whether an entry is as this build wrote it. It looks at the text, since parsing each would double the time. */
 function isAsWritten(text: string, { id, scope, toolspace, path, origin }: Capability): boolean {
-  const [head, checksum] = SEAL.exec(text) ?? [];
+  const content = text.slice(text.indexOf(CONTENT_KEY) + CONTENT_KEY.length, -'}\n'.length);
   const names = JSON.stringify({ capability: { id, scope, toolspace, path } }).slice(0, -2);
   return (
-    head !== undefined &&
-    text.startsWith(`${names},`, head.length) &&
+    content.startsWith(`${names},`) &&
     text.includes(`"origin":${JSON.stringify(origin)}},"validators":`) &&
-    text.endsWith('}\n') &&
-    checksum === fingerprint(text.slice(head.length, -2))
+    text === sealedText(content)
   );
 }
 

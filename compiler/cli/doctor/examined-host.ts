@@ -1,5 +1,6 @@
 import { realPath } from '../../../runtime/base/disk';
 import type { Host } from '../../../runtime/base/host';
+import { remembered } from '../../../runtime/base/remembered';
 import type { SandboxMachine } from '../../../runtime/plan/sandbox/machine';
 import type { NoSandbox } from '../../../runtime/process/sandbox/find-sandbox';
 import { findSandbox } from '../../../runtime/process/sandbox/find-sandbox';
@@ -21,9 +22,4 @@ export function examinedHost(host: Host): ExaminedHost {
     realPath: remembered(realPath),
     sandbox: findSandbox(host),
   };
-}
-
-export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const values = new Map<string, Value>();
-  return (key) => values.getOrInsertComputed(key, compute);
 }

@@ -3,21 +3,14 @@ import { dirname, join, relative } from 'node:path';
 import { readText } from '../../../runtime/base/disk';
 import { plainText } from '../../../runtime/base/fingerprint';
 import { packFolder, WORKSPACE_FILE } from '../../../runtime/catalog/layout';
+import { NODE_LOCKFILES } from '../../../runtime/catalog/lockfiles';
 import type { Sources } from '../../build/load/load-sources';
 import { wholeFile } from '../../diagnostics/place';
 import { WHOLE_GATE } from '../../diagnostics/rules';
 import { type Finding, finding } from '../finding';
 import type { Commit } from './commit';
 
-const DEPENDENCY_FILES = [
-  'package.json',
-  'package-lock.json',
-  'npm-shrinkwrap.json',
-  'pnpm-lock.yaml',
-  'yarn.lock',
-  'bun.lock',
-  'bun.lockb',
-];
+const DEPENDENCY_FILES = ['package.json', ...NODE_LOCKFILES];
 
 /** The folders of the sources that the commit does not hold, packs that are no longer installed too. */
 export function outsideFolders(commit: Commit, { workspace, files }: Sources): string[] {

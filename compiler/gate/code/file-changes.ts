@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
-import { probe, projectFile, realPath } from '../../../runtime/base/disk';
+import { isFile, projectFile, realPath } from '../../../runtime/base/disk';
 import { nameMatcher } from '../../runners/reader';
 import type { Commit } from '../base/commit';
 import { describeChange } from '../compare/pair';
@@ -50,7 +50,7 @@ export class FileChanges {
     }
     const spot = commit.follow(commit.pathOf(name));
     const entry = spot && commit.entryAt(spot.path);
-    const isThere = ['file', 'executable'].includes(probe(path));
+    const isThere = isFile(path);
     if (!entry && !isThere) return { changes: [] };
     if (
       !entry &&

@@ -1,7 +1,7 @@
 // The project's files that JavaScript or TypeScript imports.
 import { dirname, sep } from 'node:path';
 import { ts } from 'ts-morph';
-import { probe, projectFile, readText, realPath } from '../../../runtime/base/disk';
+import { isFile, projectFile, readText, realPath } from '../../../runtime/base/disk';
 import type { FileChanges } from './file-changes';
 import type { TaskChanges } from './task-changes';
 
@@ -18,7 +18,11 @@ export class ScriptImports {
     const importer = realPath(projectFile(this.files.commit.projectRoot, name));
     const looked = new Set<string>();
     const host = {
-      fileExists: (path: string) => looked.add(this.#placeOf(path)) && isFile(this.#placeOf(path)),
+      fileExists: (path: string) => {
+        const place = this.#placeOf(path);
+        looked.add(place);
+        return isFile(place);
+      },
       readFile: (path: string) => readText(this.#placeOf(path)),
       realpath: (path: string) => this.#placeOf(path),
     };
@@ -49,10 +53,6 @@ export class ScriptImports {
       folder ? projectFile(this.files.commit.projectRoot, folder + (rest ?? '')) : path,
     );
   }
-}
-
-function isFile(path: string): boolean {
-  return ['file', 'executable'].includes(probe(path));
 }
 
 function optionsIn(config: string | undefined): ts.CompilerOptions {

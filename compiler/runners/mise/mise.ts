@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../runtime/base/api';
 import { isObject } from '../../../runtime/base/json-value';
+import { remembered } from '../../../runtime/base/remembered';
 import type { TaskHeader } from '../../../runtime/catalog/capability';
 import { omit } from '../../json-schema/walk';
 import { allTexts, listOf, objectOf, textOf, textsOf } from '../data';
@@ -60,8 +61,7 @@ function calleeFinder({ tasks }: Configs): Callees {
     const fits = nameMatcher(name);
     return spelled.filter(({ spellings }) => spellings.some(fits)).map(({ task }) => task);
   };
-  const known = new Map<Definition, Definition[]>();
-  return (task) => known.getOrInsertComputed(task, () => calledBy(task).flatMap(named));
+  return remembered((task) => calledBy(task).flatMap(named));
 }
 
 function taskOf(definition: Definition, found: Configs, files: Files, callees: Callees): Task {

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../runtime/base/api';
+import { remembered } from '../../../runtime/base/remembered';
 import { omit } from '../../json-schema/walk';
 import { allTexts, objectOf, textOf, textsOf } from '../data';
 import {
@@ -39,9 +40,10 @@ export const taskfile: Reader = {
     const file = given ?? TASKFILE_NAMES.find((name) => listed.includes(name));
     if (file === undefined) return NOTHING_READ;
     const found = readTaskfiles(files, file);
+    const named = taskFinder(found);
     return {
       tasks: [
-        ...found.tasks.map((definition) => taskOf(file, definition, found)),
+        ...found.tasks.map((definition) => taskOf(file, definition, found, named)),
         ...found.unread.map((namespace) => unreadTasks('task', file, `${namespace}*`)),
       ],
       parts: () => partsOf(found),
@@ -49,8 +51,10 @@ export const taskfile: Reader = {
   },
 };
 
-function taskOf(file: string, definition: TaskDefinition, found: Taskfiles): Task {
-  const { name: task, fields, spellings, isInternal } = definition;
+type FindTasks = (name: string) => TaskDefinition[];
+
+/** It remembers each answer, since every task above one asks for it again. */
+function taskFinder(found: Taskfiles): FindTasks {
   const named = (name: string): TaskDefinition[] =>
     found.tasks.filter((other) =>
       other.spellings.some(
@@ -59,6 +63,16 @@ function taskOf(file: string, definition: TaskDefinition, found: Taskfiles): Tas
           (`${one}${name}`.includes('*') && (nameMatcher(name)(one) || nameMatcher(one)(name))),
       ),
     );
+  return remembered(named);
+}
+
+function taskOf(
+  file: string,
+  definition: TaskDefinition,
+  found: Taskfiles,
+  named: FindTasks,
+): Task {
+  const { name: task, fields, spellings, isInternal } = definition;
   const involved = reachable([definition], (one) => calledBy(one).flatMap(named));
   const unknown = involved.map(unknownIn).find(Boolean);
   return {

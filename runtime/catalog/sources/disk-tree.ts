@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { probe, projectFile } from '../../base/disk';
+import { isFile, probe, projectFile } from '../../base/disk';
 import type { WorkspaceSettings } from '../layout';
 import type { SourceName } from './discover';
 import { discoverSources } from './discover';
@@ -31,7 +31,7 @@ export function diskTree(projectRoot: string, onLook: (path: string) => void = (
       if (!stats) return undefined;
       return stats.size > MAX_SOURCE_BYTES ? 'too-large' : readFileSync(path);
     },
-    isFile: (name) => ['file', 'executable'].includes(probe(projectFile(projectRoot, name))),
+    isFile: (name) => isFile(projectFile(projectRoot, name)),
     isFolder: (name) => probe(looked(projectFile(projectRoot, name))) === 'directory',
   };
 }

@@ -5,6 +5,7 @@ import { fingerprint } from '../../base/fingerprint';
 import { hashText } from '../../base/hash';
 import { type Host, locate } from '../../base/host';
 import type { PreparedCall } from '../../call/prepare';
+import { LOCKFILES } from '../../catalog/lockfiles';
 import { variable } from '../../plan/environment';
 import { hostVars } from '../../plan/host-vars';
 import { sortedEntries } from '../values';
@@ -26,7 +27,11 @@ export const REASONS = {
 
 /** A digest of each. */
 export type Facts = Record<keyof typeof REASONS, string>;
-export type FileFact = 'envFiles' | 'program' | 'taskFiles' | 'lockfiles' | 'inputs' | 'outputs';
+
+/** The facts about files that a call reads. */
+export const READ_FACTS = ['envFiles', 'program', 'taskFiles', 'lockfiles', 'inputs'] as const;
+export const FILE_FACTS = [...READ_FACTS, 'outputs'] as const;
+export type FileFact = (typeof FILE_FACTS)[number];
 
 /** The call itself, or one of its steps. */
 export interface Part {
@@ -34,27 +39,6 @@ export interface Part {
   folder: string;
 }
 
-const LOCKFILES = [
-  ...[
-    'package-lock.json',
-    'npm-shrinkwrap.json',
-    'pnpm-lock.yaml',
-    'yarn.lock',
-    'bun.lock',
-    'bun.lockb',
-    'deno.lock',
-  ],
-  ...[
-    'Cargo.lock',
-    'go.sum',
-    'uv.lock',
-    'poetry.lock',
-    'Pipfile.lock',
-    'Gemfile.lock',
-    'composer.lock',
-    'mise.lock',
-  ],
-];
 /** By the programs that read them, the usual names of other runners' files. */
 const TASK_FILES: [programs: RegExp, names: string[]][] = [
   [/\b(p?npm|yarn|bun|run-[sp]|turbo)\b|\bnode\S* --run\b/, ['package.json']],

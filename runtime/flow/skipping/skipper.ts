@@ -15,10 +15,12 @@ import {
 } from '../plan-flow';
 import {
   type Facts,
+  FILE_FACTS,
   type FileFact,
   fileSets,
   lockfilesAbove,
   type Part,
+  READ_FACTS,
   REASONS,
   valueFacts,
 } from './facts';
@@ -29,14 +31,6 @@ import { misfitOf, type Tape } from './tape';
 
 /** Calls with other arguments keep stamps of their own, in this many places. */
 const SLOTS = 256;
-const FILE_FACTS: FileFact[] = [
-  'envFiles',
-  'program',
-  'taskFiles',
-  'lockfiles',
-  'inputs',
-  'outputs',
-];
 
 export interface Verdict {
   /** Why it has to run; undefined when it can be skipped. */
@@ -103,9 +97,7 @@ export class Skipper {
     const obstacle =
       this.#obstacleTo(call, own) ??
       (needs === undefined ? 'one of its needs runs, and may change anything' : undefined) ??
-      FILE_FACTS.filter((kind) => kind !== 'outputs')
-        .flatMap((kind) => looks[kind])
-        .find(({ listing }) => listing.problem)?.listing.problem;
+      problemAmong(READ_FACTS, looks);
     const reason =
       obstacle ??
       (this.options.rerun ? 'a rerun was asked for' : undefined) ??
@@ -181,11 +173,10 @@ export class Skipper {
           (name) => !outputs.has(resolve(sets[kind][index]?.folder ?? '', name)),
         );
       });
-    const [written] = FILE_FACTS.filter((kind) => kind !== 'outputs').flatMap(writtenAmong);
+    const [written] = READ_FACTS.flatMap(writtenAmong);
     const stirred = looks.inputs.flatMap(({ listing }) => foldersStirred(listing));
     const doubt =
-      FILE_FACTS.flatMap((kind) => now[kind]).find(({ listing }) => listing.problem)?.listing
-        .problem ??
+      problemAmong(FILE_FACTS, now) ??
       (written && `${written} was written while it ran`) ??
       // Where that happens each time, it is the command's own temporary file.
       (stirred.some((folder) => !stamp?.stirred.includes(folder))
@@ -257,6 +248,11 @@ export class Skipper {
       ? this.#stateOfSteps([...call.needs, ...(call.steps ?? []), ...call.finally])
       : undefined;
   }
+}
+
+function problemAmong(kinds: readonly FileFact[], looks: Verdict['looks']): string | undefined {
+  return kinds.flatMap((kind) => looks[kind]).find(({ listing }) => listing.problem)?.listing
+    .problem;
 }
 
 function digestsOf(looks: Verdict['looks']): Record<FileFact, string> {

@@ -1,3 +1,4 @@
+// Turns a parsed `run` line into a command, its words, and how each named argument is sent.
 import type {
   Delivery,
   JoinedWord,

@@ -1,0 +1,5 @@
+/** Computes the value of each key once. */
+export function remembered<Value, Key = string>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new Map<Key, Value>();
+  return (key) => values.getOrInsertComputed(key, compute);
+}
